@@ -1,0 +1,69 @@
+"""A column as the user labelled it, and finding one by the name that they type."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from hushfit.errors import TableError
+
+_UNIT_IN_BRACKETS = re.compile(r"(.*?\S)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])")
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A header, and the levels of a category.
+
+    In an array, a category is the position of its level: 0.0, 1.0 and so on.
+    """
+
+    label: str
+    levels: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """The label without its unit."""
+        match = _UNIT_IN_BRACKETS.fullmatch(self.label)
+        return match[1] if match else self.label
+
+    @property
+    def unit(self) -> str:
+        match = _UNIT_IN_BRACKETS.fullmatch(self.label)
+        return (match[2] or match[3] or "").strip() if match else ""
+
+    def show(self, value: float) -> str:
+        """One of the column's values, as a person would write it."""
+        return self.levels[int(value)] if self.levels else f"{value:.6g}"
+
+
+def simplified(text: str) -> str:
+    """Text without the case, spacing and punctuation that people type differently."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def find_column(query: str, labels: Sequence[str], *, where: str = "the table") -> int:
+    """The position of the label that `query` names, ignoring case, spacing and unit.
+
+    An exact label wins, and an unambiguous beginning is enough.
+    """
+    wanted = simplified(Column(query).name)
+    for matches in (
+        lambda label: label == query,
+        lambda label: wanted and simplified(label) == simplified(query),
+        lambda label: wanted and simplified(Column(label).name) == wanted,
+        lambda label: wanted and simplified(label).startswith(wanted),
+    ):
+        found = [position for position, label in enumerate(labels) if matches(label)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            rivals = " or ".join(repr(labels[position]) for position in found)
+            raise TableError(f"In {where}, {query!r} could mean {rivals}. Give the whole name.")
+    by_name = {simplified(Column(label).name): label for label in labels}
+    close = get_close_matches(wanted, by_name, n=1)
+    hint = f" Did you mean {by_name[close[0]]!r}?" if close else ""
+    raise TableError(
+        f"There is no column {query!r} in {where}.{hint} "
+        f"The columns are: {', '.join(map(repr, labels))}."
+    )

@@ -1,0 +1,46 @@
+"""The rows and columns that a model is fitted to."""
+
+from dataclasses import dataclass
+
+from hushfit.arrays import Floats, Integers
+from hushfit.columns import Column
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source:
+    """A file that was read."""
+
+    name: str
+    sha256: str
+    reading: str
+    """How it was read, in words: the sheet, or the encoding, separator and decimal mark."""
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A row or a column that is not used, and why."""
+
+    what: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Dataset:
+    """Complete rows: `X` has shape (rows, inputs) and `y` has shape (rows,)."""
+
+    inputs: tuple[Column, ...]
+    target: Column
+    X: Floats
+    y: Floats
+    specimens: tuple[str, ...]
+    """Each row's name: the user's own, or else "row 7" as a spreadsheet counts."""
+    groups: Integers | None = None
+    """The user's `--group` column, numbered from 0."""
+    sources: tuple[Source, ...] = ()
+    columns_left_out: tuple[LeftOut, ...] = ()
+    rows_left_out: tuple[LeftOut, ...] = ()
+
+    @property
+    def categories(self) -> tuple[int, ...]:
+        """The positions of the inputs that are categories."""
+        return tuple(index for index, column in enumerate(self.inputs) if column.levels)

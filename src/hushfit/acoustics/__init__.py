@@ -1,0 +1,1 @@
+"""Sound insulation: from room levels to spectra, ratings and their physics."""

@@ -1,0 +1,69 @@
+"""Third-octave bands, and the labels that analysers and people give them."""
+
+import math
+import re
+import unicodedata
+
+# fmt: off
+THIRD_OCTAVES_HZ = (
+    6.3, 8.0, 10.0, 12.5, 16.0, 20.0, 25.0, 31.5, 40.0, 50.0, 63.0, 80.0,
+    100.0, 125.0, 160.0, 200.0, 250.0, 315.0, 400.0, 500.0, 630.0, 800.0,
+    1000.0, 1250.0, 1600.0, 2000.0, 2500.0, 3150.0, 4000.0, 5000.0, 6300.0, 8000.0,
+    10000.0, 12500.0, 16000.0, 20000.0,
+)
+# fmt: on
+_TOLERANCE = 0.03  # exact centres lie within 1 % of nominal ones, and neighbours 25 % apart
+_LONGEST_LABEL = 60
+
+_LABEL = re.compile(
+    r"""
+    (?:1/[13]\ ?(?:oct(?:ave)?\.?\ ?)?)?
+    (?:
+        (?P<quantity>r'?|s?tl|sri|l[abcz]?[fsi]?eq|l[12bpz]|spl|t[23]0|rt(?:60)?|t|f|band)
+        \ ?(?:db\ )?(?:(?:at|@|-|:|=)\ ?)?
+    )??
+    (?:
+        (?P<grouped>[1-9]\d?[ .,']\d{3})(?!\ ?k)
+        | (?P<whole>\d+)(?:k(?P<after_k>\d+)|(?:[.,](?P<decimals>\d+))?\ ?(?P<kilo>k)?)
+    )
+    \ ?(?P<hertz>hz)?
+    (?:[ ,/]*(?:r\ )?db)?
+    """,
+    re.VERBOSE | re.ASCII,
+)
+# With no unit, "T20" or "f100" is more likely a test's or a material's name than a band.
+_NEEDS_NO_UNIT = re.compile(r"r'?|s?tl|sri|l\w*eq|spl|band")
+
+
+def bands_between(lowest_hz: float, highest_hz: float) -> tuple[float, ...]:
+    return tuple(band for band in THIRD_OCTAVES_HZ if lowest_hz <= band <= highest_hz)
+
+
+def nominal_frequency(frequency_hz: float) -> float | None:
+    """The name of the band with this centre, such as 1250 for 1259."""
+    return next(
+        (band for band in THIRD_OCTAVES_HZ if math.isclose(frequency_hz, band, rel_tol=_TOLERANCE)),
+        None,
+    )
+
+
+def band_frequency(label: str) -> float | None:
+    """The nominal frequency that a header names, as `1k25` or `LZeq 1250 Hz` do, or None."""
+    if len(label) > _LONGEST_LABEL:
+        return None
+    text = unicodedata.normalize("NFKC", label).casefold().replace("′", "'").replace("’", "'")
+    match = _LABEL.fullmatch(" ".join(re.sub(r"[_()\[\]]", " ", text).split()))
+    if not match:
+        return None
+    if match["grouped"]:
+        frequency_hz = float(re.sub(r"\D", "", match["grouped"]))
+    else:
+        frequency_hz = float(f"{match['whole']}.{match['after_k'] or match['decimals'] or 0}")
+        frequency_hz *= 1000 if match["kilo"] or match["after_k"] else 1
+    quantity = match["quantity"]
+    if quantity and not match["hertz"]:
+        # "R10" and "R 20" are replicates; ratings begin at 50 Hz.
+        too_low = frequency_hz < 49 and not quantity.endswith("eq")
+        if too_low or not _NEEDS_NO_UNIT.fullmatch(quantity):
+            return None
+    return nominal_frequency(frequency_hz)

@@ -12,6 +12,7 @@ THIRD_OCTAVES_HZ = (
     10000.0, 12500.0, 16000.0, 20000.0,
 )
 # fmt: on
+OCTAVES_HZ = THIRD_OCTAVES_HZ[1::3]
 _TOLERANCE = 0.03  # exact centres lie within 1 % of nominal ones, and neighbours 25 % apart
 _LONGEST_LABEL = 60
 

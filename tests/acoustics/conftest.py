@@ -1,0 +1,26 @@
+import csv
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from hushfit.cli import main
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """Forty invented spectra with their ratings, by name."""
+    with Path(__file__).with_name("ratings.csv").open(encoding="utf-8") as file:
+        return {row["specimen"]: row for row in csv.DictReader(file)}
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run a command on a file that holds some text."""
+
+    def invoke(command, text, *options, encoding="utf-8"):
+        path = tmp_path / "input.csv"
+        path.write_bytes(text.encode(encoding))
+        return CliRunner().invoke(main, [command, str(path), *map(str, options)])
+
+    return invoke

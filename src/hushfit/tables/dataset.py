@@ -1,6 +1,6 @@
 """The rows and columns that a model is fitted to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
@@ -44,3 +44,13 @@ class Dataset:
     def categories(self) -> tuple[int, ...]:
         """The positions of the inputs that are categories."""
         return tuple(index for index, column in enumerate(self.inputs) if column.levels)
+
+    def take(self, rows: Integers) -> "Dataset":
+        """The same dataset with only these rows."""
+        return replace(
+            self,
+            X=self.X[rows],
+            y=self.y[rows],
+            specimens=tuple(self.specimens[row] for row in rows),
+            groups=None if self.groups is None else self.groups[rows],
+        )

@@ -1,0 +1,1 @@
+"""scikit-learn estimators. Those that find a formula can be saved as a model."""

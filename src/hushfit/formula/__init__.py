@@ -1,0 +1,28 @@
+"""Formulas: expression trees that evaluate, bound themselves and print."""
+
+from hushfit.formula.bounds import WorkingRange, bound
+from hushfit.formula.expression import (
+    Constant,
+    Expression,
+    Indicator,
+    Input,
+    Operation,
+    Operator,
+    evaluate,
+)
+from hushfit.formula.formula import Formula, Scale, Term
+
+__all__ = [
+    "Constant",
+    "Expression",
+    "Formula",
+    "Indicator",
+    "Input",
+    "Operation",
+    "Operator",
+    "Scale",
+    "Term",
+    "WorkingRange",
+    "bound",
+    "evaluate",
+]

@@ -1,0 +1,131 @@
+"""A whole formula: weighted genes over named inputs, with the range where it holds."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from hushfit.arrays import Flags, Floats
+from hushfit.columns import Column
+from hushfit.formula.bounds import WorkingRange, bound
+from hushfit.formula.expression import (
+    Constant,
+    Expression,
+    Input,
+    Leaf,
+    Operator,
+    evaluate,
+    size,
+    substitute,
+    walk,
+)
+
+Link = Literal["identity", "exp"]
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    weight: float
+    gene: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """The genes see `(value - offset) / span`."""
+
+    offset: float
+    span: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Formula:
+    """`target = link(intercept + sum(weight * gene))`. It prints as text.
+
+    `scaling` is empty, or holds one `Scale` per input. Indicators are never scaled.
+    """
+
+    inputs: tuple[Column, ...]
+    target: Column
+    working_range: WorkingRange
+    intercept: float
+    terms: tuple[Term, ...] = ()
+    link: Link = "identity"
+    scaling: tuple[Scale, ...] = ()
+
+    def __str__(self) -> str:
+        from hushfit.formula.printing import to_text
+
+        return to_text(self)
+
+    @property
+    def nodes(self) -> int:
+        """Operators, inputs and constants. The weights and the intercept are free."""
+        return sum(size(term.gene) for term in self.terms) + (self.link != "identity")
+
+    @property
+    def complexity(self) -> int:
+        """The paper's measure: the sizes of all the genes' subtrees, summed."""
+        return sum(size(subtree) for term in self.terms for subtree in walk(term.gene))
+
+    def evaluate(self, X: Floats, *, hold: bool = True) -> Floats:
+        """The value on each row of `X`, or NaN where there is no finite one.
+
+        With `hold`, an input beyond the working range is held at its edge.
+        """
+        empty = np.isnan(X).any(axis=1)
+        if hold:
+            X = np.clip(X, self.working_range.lower, self.working_range.upper)
+        total = np.full(len(X), self.intercept)
+        with np.errstate(all="ignore"):
+            for term in self.unscaled().terms:
+                total += term.weight * evaluate(term.gene, X)
+            if self.link == "exp":
+                total = np.exp(total)
+        return np.where(np.isfinite(total) & ~empty, total, np.nan)
+
+    def outside(self, X: Floats) -> Flags:
+        """Which cells of `X` lie beyond the working range."""
+        return np.less(X, self.working_range.lower) | np.greater(X, self.working_range.upper)
+
+    def is_provably_finite(self) -> bool:
+        """Whether interval arithmetic shows a number everywhere in the working range."""
+        highest = self.intercept
+        for term in self.unscaled().terms:
+            highest += max(term.weight * edge for edge in bound(term.gene, self.working_range))
+        with np.errstate(over="ignore"):
+            return bool(np.isfinite(np.exp(highest) if self.link == "exp" else highest))
+
+    def unscaled(self) -> "Formula":
+        """The same formula with its scaling written into the genes."""
+        if not self.scaling:
+            return self
+
+        def in_own_units(leaf: Leaf) -> Expression:
+            if not isinstance(leaf, Input):
+                return leaf
+            scale = self.scaling[leaf.index]
+            shifted = Operator.SUBTRACT(leaf, scale.offset) if scale.offset else leaf
+            return shifted if scale.span == 1 else Operator.DIVIDE(shifted, scale.span)
+
+        terms = tuple(Term(t.weight, substitute(t.gene, in_own_units)) for t in self.terms)
+        return replace(self, terms=terms, scaling=())
+
+    def rounded(self, X: Floats, tolerance: float) -> "Formula":
+        """The fewest digits, from three up, that move no row of `X` by more than `tolerance`."""
+        exact = self.evaluate(X)
+        for digits in range(3, 17):
+            short = self._with_digits(digits)
+            is_close = np.allclose(short.evaluate(X), exact, rtol=0, atol=tolerance, equal_nan=True)
+            if is_close and short.is_provably_finite() >= self.is_provably_finite():
+                return short
+        return self
+
+    def _with_digits(self, digits: int) -> "Formula":
+        def shorten(value: float) -> float:
+            return float(f"{value:.{digits}g}")
+
+        def shorten_leaf(leaf: Leaf) -> Leaf:
+            return Constant(shorten(leaf.value)) if isinstance(leaf, Constant) else leaf
+
+        terms = tuple(Term(shorten(t.weight), substitute(t.gene, shorten_leaf)) for t in self.terms)
+        return replace(self, intercept=shorten(self.intercept), terms=terms)

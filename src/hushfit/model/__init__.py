@@ -1,0 +1,7 @@
+"""A fitted model: its formula, its guard, its interval and its file."""
+
+from hushfit.model.fitted import FittedModel
+from hushfit.model.model import Answers, Model
+from hushfit.model.specimens import Specimens
+
+__all__ = ["Answers", "FittedModel", "Model", "Specimens"]

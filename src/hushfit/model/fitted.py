@@ -1,0 +1,76 @@
+"""A model fitted to a laboratory's own specimens."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hushfit.arrays import Floats, Integers
+from hushfit.formula import Formula
+from hushfit.model.intervals import Calibration
+from hushfit.model.model import Model, Objection
+from hushfit.model.specimens import Neighbourhood, Specimens
+
+# A recipe is unsupported this many times farther out than the loneliest specimen, or than 1 SD.
+_REACH = 1.5
+# So is a prediction beyond the measured results by this share of their span.
+_OVERSHOOT = 0.5
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class FittedModel(Model):
+    method: str
+    """How the formula was found: "formula", "multigene", "quadratic" and so on."""
+    formula_: Formula
+    specimens: Specimens
+    calibration: Calibration
+
+    @classmethod
+    def calibrated(
+        cls, method: str, formula: Formula, specimens: Specimens, held_out: Floats, folds: Integers
+    ) -> "FittedModel":
+        """`held_out` is each row's prediction by the pipeline refitted without the row's fold."""
+        spreads = np.empty(len(folds))
+        for fold in np.unique(folds):
+            test = folds == fold
+            others = Neighbourhood(specimens.X[~test], formula.inputs)
+            spreads[test] = _spread(others, specimens.X[test])
+        calibration = Calibration(specimens.y - held_out, spreads)
+        return cls(method=method, formula_=formula, specimens=specimens, calibration=calibration)
+
+    @cached_property
+    def neighbourhood(self) -> Neighbourhood:
+        return Neighbourhood(self.specimens.X, self.inputs)
+
+    def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
+        half_width = self.calibration.multiplier(level) * _spread(self.neighbourhood, X)
+        return predicted - half_width, predicted + half_width
+
+    def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
+        reach = _REACH * max(self.neighbourhood.widest_gap, 1.0)
+        least, greatest = self.specimens.y.min(), self.specimens.y.max()
+        slack = _OVERSHOOT * (greatest - least)
+        distance = self.neighbourhood.distance(X)
+        overshoots = (predicted < least - slack) | (predicted > greatest + slack)
+        return [
+            Objection(distance > reach, lambda row: "no specimen is near this combination"),
+            Objection(
+                overshoots & (distance > 1e-5),
+                lambda row: (
+                    "the formula goes far beyond the measured results, "
+                    f"{least:g} to {greatest:g}, and no specimen confirms it"
+                ),
+            ),
+        ]
+
+    def remarks(self, X: Floats, predicted: Floats) -> list[str]:
+        measured = self.specimens.X
+        beyond = np.less(X, measured.min(axis=0)) | np.greater(X, measured.max(axis=0))
+        notes = [""] * len(X)
+        for row in np.flatnonzero(beyond.any(axis=1)):
+            notes[row] = f"{self.inputs[beyond[row].argmax()].label} is outside the measured range."
+        return notes
+
+
+def _spread(neighbourhood: Neighbourhood, X: Floats) -> Floats:
+    return np.hypot(1.0, 0.5 * neighbourhood.distance(X) / neighbourhood.usual_gap)

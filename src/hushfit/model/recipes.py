@@ -1,0 +1,43 @@
+"""Arrays and data frames as the rows that a model takes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from hushfit.arrays import Floats
+from hushfit.columns import Column
+from hushfit.errors import HushfitError
+
+
+def labels_of(X: Any) -> list[str]:
+    """A data frame's column names; empty for anything that has none."""
+    labels = list(getattr(X, "columns", ()))
+    return labels if all(isinstance(label, str) for label in labels) else []
+
+
+def as_recipes(X: Any, inputs: Sequence[Column]) -> Floats:
+    """Shape (rows, inputs). A data frame's columns are matched by name, in any order."""
+    if labels := labels_of(X):
+        if missing := [column.label for column in inputs if column.label not in labels]:
+            raise HushfitError(f"The data frame lacks the columns {missing}. It has {labels}.")
+        return np.column_stack([_values(X[column.label], column) for column in inputs])
+    recipes = np.asarray(X, dtype=np.float64)
+    if recipes.ndim != 2 or recipes.shape[1] != len(inputs):
+        raise HushfitError(
+            f"Expected rows of {len(inputs)} values, {[column.label for column in inputs]}, "
+            f"but got an array of shape {recipes.shape}."
+        )
+    return recipes
+
+
+def _values(series: Any, column: Column) -> Floats:
+    if not column.levels:
+        return np.asarray(series, dtype=np.float64)
+    positions = {level: float(position) for position, level in enumerate(column.levels)}
+    if unknown := sorted({str(cell) for cell in series} - positions.keys()):
+        raise HushfitError(
+            f"Column {column.label!r} holds {unknown[0]!r}, but the model knows only "
+            f"{list(column.levels)}."
+        )
+    return np.array([positions[str(cell)] for cell in series])

@@ -1,5 +1,35 @@
 """Users' files, read into tables and datasets."""
 
+from hushfit.tables.cells import is_missing, is_number
+from hushfit.tables.combining import combine
 from hushfit.tables.dataset import Dataset, LeftOut, Source
+from hushfit.tables.delimited import to_csv
+from hushfit.tables.grid import Grid, ReadOptions, read_grid
+from hushfit.tables.kinds import is_rw
+from hushfit.tables.matching import parse_assignments, parse_value, read_inputs, read_measured
+from hushfit.tables.roles import Roles, load_dataset, make_dataset
+from hushfit.tables.table import Table, read_table, to_table
 
-__all__ = ["Dataset", "LeftOut", "Source"]
+__all__ = [
+    "Dataset",
+    "Grid",
+    "LeftOut",
+    "ReadOptions",
+    "Roles",
+    "Source",
+    "Table",
+    "combine",
+    "is_missing",
+    "is_number",
+    "is_rw",
+    "load_dataset",
+    "make_dataset",
+    "parse_assignments",
+    "parse_value",
+    "read_grid",
+    "read_inputs",
+    "read_measured",
+    "read_table",
+    "to_csv",
+    "to_table",
+]

@@ -39,6 +39,8 @@ class Dataset:
     sources: tuple[Source, ...] = ()
     columns_left_out: tuple[LeftOut, ...] = ()
     rows_left_out: tuple[LeftOut, ...] = ()
+    notices: tuple[str, ...] = ()
+    """Choices that the user should check."""
 
     @property
     def categories(self) -> tuple[int, ...]:

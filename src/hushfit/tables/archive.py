@@ -1,0 +1,99 @@
+"""What must be known about a zipped workbook before its cells are read.
+
+The reader sets aside memory for the whole rectangle around a sheet's cells, and the process dies
+if it cannot. So that rectangle is measured first. The reader also ignores number formats.
+"""
+
+import io
+import re
+import warnings
+from xml.parsers.expat import ParserCreate
+from zipfile import BadZipFile, ZipFile
+
+from hushfit.errors import TableError
+from hushfit.limits import MAX_UNPACKED_BYTES
+from hushfit.tables.sheet import check_extent
+
+_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>""")
+_PERCENT_STYLE = re.compile(rb"""numFmtId=["'](?:9|10)["']|formatCode=["'][^<>]*%""")
+_LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|[\\_*].')
+
+
+def checked_kind(content: bytes, name: str) -> str:
+    """Return "xlsx" or "ods", having refused a workbook that is too large to open."""
+    with ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise TableError(
+                f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB. "
+                "Copy the table to a new workbook, or save it as CSV."
+            )
+        members = archive.namelist()
+        # The checksums fail if a member is larger than it claims to be.
+        if archive.testzip() or {"content.xml", "xl/workbook.xml"}.isdisjoint(members):
+            raise BadZipFile(name)
+        if "content.xml" in members:
+            _OdsExtent(name).check(archive.read("content.xml"))
+            return "ods"
+        for member in members:
+            if "worksheets/" in member:
+                _check_xlsx_extent(archive.read(member), name)
+        return "xlsx"
+
+
+def percent_cells(content: bytes, title: str) -> set[tuple[int, int]]:
+    """The (row, column) positions, from 0, of an xlsx sheet's cells that show 0.35 as 35%."""
+    with ZipFile(io.BytesIO(content)) as archive:
+        styles = [archive.read(member) for member in archive.namelist() if "styles" in member]
+    # Every workbook may list a Percent style; only those under cellXfs are in use.
+    if not _PERCENT_STYLE.search(
+        re.sub(rb"(?s)<cellStyleXfs.*</cellStyleXfs>", b"", b"".join(styles))
+    ):
+        return set()
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):  # About features that it would drop on saving.
+        sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True)[title]
+        sheet.reset_dimensions()
+        return {
+            (cell.row - 1, cell.column - 1)
+            for row in sheet.iter_rows()
+            for cell in row
+            if cell.value and "%" in _LITERAL_IN_FORMAT.sub("", cell.number_format)
+        }
+
+
+def _check_xlsx_extent(sheet: bytes, name: str) -> None:
+    height, columns = 0, set()
+    for cell in _FILLED_CELL.finditer(sheet):
+        columns.add(cell[1])
+        height = max(height, int(cell[2]))
+    check_extent(height, max(map(_column_number, columns), default=0), name)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - 64) * 26**place for place, code in enumerate(reversed(letters[:7].upper())))
+
+
+class _OdsExtent:
+    """Follows the cells of an ods file, where one element can stand for a million rows."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.row = self.column = self.width = 0
+
+    def check(self, content: bytes) -> None:
+        parser = ParserCreate()
+        parser.StartElementHandler = self._enter
+        parser.Parse(content, True)
+
+    def _enter(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.row = self.width = 0
+        elif tag == "table:table-row":
+            self.row += int(attributes.get("table:number-rows-repeated", 1))
+            self.column = 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(key.startswith(("office:", "table:formula")) for key in attributes):
+                self.width = max(self.width, self.column)
+                check_extent(self.row, self.width, self.name)

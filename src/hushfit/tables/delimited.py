@@ -1,0 +1,109 @@
+"""Reading and writing CSV."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from hushfit.errors import TableError
+from hushfit.tables.cells import is_number, plain
+from hushfit.tables.sheet import Row, Sheet, filled_rows
+
+DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250"]
+_SAMPLE_CHARACTERS = 4_000
+_FORMULA = re.compile(r"'*\s*[-=+@].", re.DOTALL)
+
+
+def read_delimited(content: bytes, name: str, encoding: str | None, delimiter: str | None) -> Sheet:
+    encoding = encoding or _detect_encoding(content)
+    text = _decode(content, name, encoding)
+    delimiter = delimiter or _detect_delimiter(text)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise TableError(f"{delimiter!r} cannot be the delimiter. Give one character, such as ';'.")
+    rows, numbers = filled_rows(_split(text, name, delimiter), name)
+    separator = DELIMITERS.get(delimiter, repr(delimiter))
+    reading = f"{encoding.replace('_', '-')}, {separator}-separated"
+    return Sheet(rows=rows, row_numbers=numbers, reading=reading, delimiter=delimiter)
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """CSV with numbers in full, None and NaN empty, and no text that a spreadsheet would run."""
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(
+        map(_written, row) for row in chain([header], rows)
+    )
+    return output.getvalue()
+
+
+def _written(value: object) -> str:
+    if isinstance(value, float):
+        return plain(value) if math.isfinite(value) else ""
+    text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
+    return f"'{text}" if _FORMULA.match(text) and not is_number(text) else text
+
+
+def _unprotected(cell: str) -> str:
+    """Undo the apostrophe that marks a cell as text."""
+    return cell[1:] if cell[:1] == "'" and (_FORMULA.match(cell) or is_number(cell[1:])) else cell
+
+
+def _detect_encoding(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    return match.encoding if match else "utf_8"
+
+
+def _decode(content: bytes, name: str, encoding: str) -> str:
+    try:
+        text = content.decode(encoding)
+    except LookupError as error:
+        raise TableError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from error
+    except UnicodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise TableError(
+            f"{name} is neither a workbook nor text in {encoding}. "
+            "Save it as xlsx or as CSV UTF-8, or give its --encoding."
+        )
+    # Files that were concatenated have byte-order marks inside, and DOS ones an end mark.
+    return text.replace("\ufeff", "").replace("\u200b", "").rstrip("\x1a")
+
+
+def _detect_delimiter(text: str) -> str:
+    from clevercsv import Sniffer
+
+    lines = text[:_SAMPLE_CHARACTERS].splitlines()
+    sample = "\n".join(lines[:-1] if len(text) > _SAMPLE_CHARACTERS and lines[1:] else lines)
+    dialect = Sniffer().sniff(sample, delimiters=list(DELIMITERS))
+    return (dialect and dialect.delimiter) or ";"
+
+
+def _split(text: str, name: str, delimiter: str) -> Iterator[Row]:
+    # A strict reader notices a quote that is never closed, but allows no padding after one.
+    text = re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|\Z)', '"', text)
+    lines = io.StringIO(text, newline=None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    has_apostrophes = "'" in text
+    number = lines_read = 0
+    try:
+        for cells in reader:
+            if reader.line_num > lines_read + 1 and _swallows_a_row(cells, delimiter):
+                raise csv.Error("a quoted cell holds whole rows")
+            number, lines_read = number + 1, reader.line_num
+            row = tuple(map(str.strip, cells))
+            yield tuple(map(_unprotected, row)) if has_apostrophes else row
+    except csv.Error as error:
+        raise TableError(
+            f"{name}, row {number + 1} cannot be split into cells ({error}). "
+            'Remove any stray quotation mark ("), or give the --delimiter.'
+        ) from error
+
+
+def _swallows_a_row(cells: list[str], delimiter: str) -> bool:
+    """Two stray quotes, such as ditto marks, make one cell of everything between them."""
+    quoted = (cell.split(delimiter) for cell in cells if "\n" in cell)
+    return any(len(parts) >= len(cells) > 1 and any(map(is_number, parts)) for parts in quoted)

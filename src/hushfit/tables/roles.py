@@ -1,0 +1,204 @@
+"""Choosing a table's target, its inputs and its rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from hushfit.arrays import Floats, Integers
+from hushfit.columns import Column, find_column, simplified
+from hushfit.errors import TableError
+from hushfit.limits import MAX_INPUTS, MAX_ROWS_TO_FIT, MIN_DISTINCT_ROWS
+from hushfit.tables.cells import folded
+from hushfit.tables.combining import combine
+from hushfit.tables.dataset import Dataset, LeftOut
+from hushfit.tables.defaults import default_target, is_constant, reasons_to_leave_out
+from hushfit.tables.grid import DETECT, ReadOptions
+from hushfit.tables.kinds import UNLABELLED, Kind
+from hushfit.tables.matching import read_field
+from hushfit.tables.sheet import too_many_rows
+from hushfit.tables.table import Field, Table, read_table
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    """The user's choices. An item of a list may hold several names, separated by commas."""
+
+    target: str | None = None
+    inputs: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    group: str | None = None
+    exclude: tuple[str, ...] = ()
+    """Specimens, by name or as "row 7"."""
+
+
+AUTOMATIC = Roles()
+
+
+def load_dataset(
+    paths: Iterable[str | Path], roles: Roles = AUTOMATIC, options: ReadOptions = DETECT
+) -> Dataset:
+    return make_dataset(combine([read_table(path, options) for path in paths]), roles)
+
+
+def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
+    """The complete rows of the target and inputs, with the reason for all that is left out."""
+    if len(table) > MAX_ROWS_TO_FIT:
+        raise too_many_rows(table.name, MAX_ROWS_TO_FIT)
+    table = _without_excluded(table, roles.exclude)
+    group = _find(table, roles.group) if roles.group else None
+    target, reasons = _assign(table, roles, group)
+    inputs = [index for index in range(len(table.fields)) if index not in (target, *reasons)]
+    _check_columns(table, [*inputs, target])
+    for index in (*inputs, target):
+        if index == target or table.fields[index].kind is Kind.NUMBER:
+            table.numbers(index)  # A typo is reported even in a row that has a gap.
+    kept = _complete_rows(table, [*inputs, target, *([] if group is None else [group])])
+    reasons |= {index: "constant" for index in inputs if is_constant(kept.fields[index])}
+    fields = [kept.fields[index] for index in inputs if index not in reasons]
+    columns = tuple(_column(field, table.fields[kept.fields.index(field)].kind) for field in fields)
+    values = np.column_stack([*map(read_field, fields, columns), kept.numbers(target)])
+    left_out = tuple(LeftOut(table.labels[index], reasons[index]) for index in sorted(reasons))
+    _check_values(kept, values, table.labels[target], left_out)
+    return Dataset(
+        inputs=columns,
+        target=Column(table.labels[target]),
+        X=np.ascontiguousarray(values[:, :-1]),
+        y=values[:, -1].copy(),
+        specimens=kept.specimens,
+        groups=None if group is None else _numbered(kept.fields[group]),
+        sources=table.sources,
+        columns_left_out=left_out,
+        rows_left_out=kept.rows_left_out,
+        notices=tuple(_notices(fields)),
+    )
+
+
+def _assign(table: Table, roles: Roles, group: int | None) -> tuple[int, dict[int, str]]:
+    """The target, and why each other column that is not an input is left out."""
+    chosen, ignored = _find_all(table, roles.inputs), _find_all(table, roles.ignore)
+    reasons = {} if group is None or group in chosen else {group: "the groups"}
+    reasons |= dict.fromkeys(ignored, "ignored, as asked")
+    if roles.target:
+        target = _find(table, roles.target)
+    else:
+        target = default_target(table, taken={*chosen, *reasons})
+    for index, count in Counter([target, *chosen, *ignored, *({group} & {target})]).items():
+        if count > 1 and index is not None:
+            raise TableError(f"{table.labels[index]!r} is given two roles. Name it only once.")
+    if chosen:
+        others = set(range(len(table.fields))) - {target, *chosen}
+        return target, dict.fromkeys(others, "not among the inputs asked for") | reasons
+    return target, reasons_to_leave_out(table, target) | reasons
+
+
+def _find(table: Table, name: str) -> int:
+    return find_column(name, table.labels, where=table.name)
+
+
+def _find_all(table: Table, items: Sequence[str]) -> set[int]:
+    known = {simplified(text) for label in table.labels for text in (label, Column(label).name)}
+    return {_find(table, name) for name in _names(items, lambda text: simplified(text) in known)}
+
+
+def _names(items: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[str]:
+    """Split at commas, except those inside a known name."""
+    for item in items:
+        parts = [part for part in item.split(",") if part.strip()]
+        while parts:
+            whole = (n for n in range(len(parts), 1, -1) if is_known(",".join(parts[:n])))
+            length = next(whole, 1)
+            yield ",".join(parts[:length]).strip()
+            del parts[:length]
+
+
+def _without_excluded(table: Table, items: Sequence[str]) -> Table:
+    if not items:
+        return table
+    names = [
+        {folded(name), folded(table.row_name(row))} for row, name in enumerate(table.specimens)
+    ]
+    known = set().union(*names)
+    unwanted = set()
+    for name in _names(items, lambda text: folded(text) in known):
+        if folded(name) not in known:
+            raise TableError(
+                f"There is no specimen {name!r} to exclude in {table.name}. "
+                f"Name it like {table.specimens[0]!r} or {table.row_name(len(table) - 1)!r}."
+            )
+        unwanted.add(folded(name))
+    return _without(
+        table, {row: "excluded, as asked" for row, its in enumerate(names) if its & unwanted}
+    )
+
+
+def _complete_rows(table: Table, needed: Sequence[int]) -> Table:
+    fields = [table.fields[index] for index in dict.fromkeys(needed)]
+    gaps = np.flatnonzero(np.any([field.missing for field in fields], axis=0)).tolist()
+    lacking = {row: [field.label for field in fields if field.missing[row]] for row in gaps}
+    return _without(table, {row: f"no value for {', '.join(lacking[row])}" for row in gaps})
+
+
+def _without(table: Table, reasons: dict[int, str]) -> Table:
+    left_out = tuple(LeftOut(table.specimens[row], reason) for row, reason in reasons.items())
+    kept = table.take(np.delete(np.arange(len(table)), list(reasons)))
+    return replace(kept, rows_left_out=table.rows_left_out + left_out)
+
+
+def _column(field: Field, kind: Kind) -> Column:
+    if kind is Kind.NUMBER or np.isfinite(field.values).all():
+        return Column(field.label)
+    spellings = {folded(cell): str(cell) for cell in reversed(field.cells)}
+    return Column(field.label, tuple(spellings[level] for level in sorted(spellings)))
+
+
+def _numbered(field: Field) -> Integers:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(folded(cell), len(numbers)) for cell in field.cells])
+
+
+def _check_columns(table: Table, used: Sequence[int]) -> None:
+    if len(used) - 1 > MAX_INPUTS:
+        raise TableError(
+            f"{table.name} has {len(used) - 1} inputs, over the limit of {MAX_INPUTS}. "
+            "Choose some with --inputs or --ignore."
+        )
+    for label in (table.labels[index] for index in used):
+        if table.labels.count(label) > 1:
+            raise TableError(f"{table.name} has several columns named {label!r}. Rename them.")
+        if label.startswith(UNLABELLED):
+            raise TableError(
+                f"{table.name}, column {label.removeprefix(UNLABELLED)} has values but no header. "
+                f"Name it, or leave it out with --ignore {label!r}."
+            )
+
+
+def _check_values(table: Table, values: Floats, target: str, left_out: Sequence[LeftOut]) -> None:
+    if len(values) > 1 and np.ptp(values[:, -1]) == 0:
+        raise TableError(
+            f"In {table.name}, the target {target!r} is constant: {values[0, -1]:g} in every row, "
+            "so there is nothing to fit. Choose another column with --target."
+        )
+    if (distinct := len(np.unique(values, axis=0))) < MIN_DISTINCT_ROWS:
+        common = Counter(row.reason for row in table.rows_left_out).most_common(1)
+        cause = "".join(f" Left out: {count} ({reason})." for reason, count in common)
+        raise TableError(
+            f"{table.name} has too few distinct, complete rows: {distinct}, "
+            f"and a fit needs at least {MIN_DISTINCT_ROWS}.{cause}"
+        )
+    if values.shape[1] == 1:
+        causes = "".join(f" {column.what!r}: {column.reason}." for column in left_out[:10])
+        raise TableError(
+            f"{table.name} has no input to explain {target!r}.{causes} Name them with --inputs."
+        )
+
+
+def _notices(inputs: Sequence[Field]) -> Iterator[str]:
+    for field in inputs:
+        if field.values[0] in (0, 1) and np.all(np.diff(field.values) == 1):
+            yield (
+                f"{field.label!r} goes up by 1 in each row, and is used as an input. "
+                "If it only numbers the rows, leave it out with --ignore."
+            )

@@ -1,0 +1,57 @@
+"""What the reader of each file format returns, and the size at which they all stop."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from hushfit.errors import TableError
+from hushfit.limits import MAX_ROWS_TO_PREDICT
+
+MAX_CELLS = 20_000_000
+MAX_COLUMNS = 2_000
+_ROOM_FOR_TITLES = 1_000
+
+Row = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sheet:
+    rows: list[Row]
+    row_numbers: list[int]
+    reading: str
+    delimiter: str | None = None
+    hides_percentages: bool = False
+
+
+def filled_rows(rows: Iterable[Row], name: str) -> tuple[list[Row], list[int]]:
+    """The rows that hold something, and their numbers. Stops as soon as a limit is passed."""
+    kept: list[Row] = []
+    numbers: list[int] = []
+    width = 0
+    for number, row in enumerate(rows, start=1):
+        if not any(row):
+            continue
+        kept.append(row)
+        numbers.append(number)
+        width = max(width, len(row))
+        if len(kept) > MAX_ROWS_TO_PREDICT + _ROOM_FOR_TITLES:
+            raise too_many_rows(name, MAX_ROWS_TO_PREDICT)
+        check_extent(len(kept), width, name)
+    return kept, numbers
+
+
+def too_many_rows(name: str, limit: int) -> TableError:
+    return TableError(f"{name} is over the limit of {limit:,} rows. Use fewer at a time.")
+
+
+def check_extent(height: int, width: int, name: str) -> None:
+    if height * width > MAX_CELLS or width > MAX_COLUMNS:
+        raise TableError(
+            f"{name} reaches row {height:,} and column {column_letters(width - 1)}, over the limit "
+            f"of {MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns. Delete any stray cells far from "
+            "the table, or copy the table to a new file."
+        )
+
+
+def column_letters(index: int) -> str:
+    """A spreadsheet's name for a column: 0 is A and 26 is AA."""
+    return "" if index < 0 else column_letters(index // 26 - 1) + chr(ord("A") + index % 26)

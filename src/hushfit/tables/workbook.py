@@ -1,0 +1,107 @@
+"""Reading one sheet of an xlsx, xls or ods workbook."""
+
+import io
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from hushfit.errors import TableError
+from hushfit.tables.cells import Stored, folded, is_number
+from hushfit.tables.sheet import Row, Sheet, check_extent, filled_rows
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _XLS))
+
+
+def read_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
+    from python_calamine import CalamineWorkbook
+
+    from hushfit.tables import archive
+
+    try:
+        kind = archive.checked_kind(content, name) if content.startswith(_ZIP) else "xls"
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        title = _named_sheet(book, wanted, name) if wanted else _only_table(book, name)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=kind != "ods")
+        percentages = archive.percent_cells(content, title) if kind == "xlsx" else set()
+        merged = [] if kind == "ods" else sheet.merged_cell_ranges
+        rows, numbers = filled_rows(_rows(sheet, name, percentages, merged), name)
+    except (TableError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # A damaged file can make the Rust reader panic.
+        raise TableError(
+            f"{name} cannot be opened: it is damaged, has a password or is not a workbook. "
+            "Save it again as xlsx or CSV."
+        ) from error
+    return Sheet(
+        rows=rows, row_numbers=numbers, reading=f"sheet {title!r}", hides_percentages=kind != "xlsx"
+    )
+
+
+def _named_sheet(book: "CalamineWorkbook", wanted: str, name: str) -> str:
+    titles = book.sheet_names
+    by_position = {str(position): title for position, title in enumerate(titles, start=1)}
+    known = by_position | {folded(title): title for title in titles}
+    if folded(wanted) not in known:
+        raise TableError(f"{name} has no sheet {wanted!r}. It has {', '.join(map(repr, titles))}.")
+    return known[folded(wanted)]
+
+
+def _only_table(book: "CalamineWorkbook", name: str) -> str:
+    """The one visible sheet that has numbers side by side, or failing that, any numbers."""
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    titles = [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+    if len(titles) == 1:
+        return titles[0]
+    for needed in (2, 1):
+        found = [title for title in titles if _has_numbers(book, title, name, needed)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise TableError(
+                f"{name} has tables on the sheets {', '.join(map(repr, found))}. "
+                "Choose one with --sheet."
+            )
+    return titles[0]
+
+
+def _has_numbers(book: "CalamineWorkbook", title: str, name: str, in_a_row: int) -> bool:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+    return any(sum(map(is_number, row)) >= in_a_row for row in _rows(sheet, name, set(), []))
+
+
+def _rows(
+    sheet: "CalamineSheet",
+    name: str,
+    percentages: set[tuple[int, int]],
+    merged: list[tuple[tuple[int, int], tuple[int, int]]],
+) -> Iterator[Row]:
+    """Every row from the first. A cell merged downwards holds its value in each of its rows."""
+    if sheet.end is None:
+        return
+    check_extent(sheet.end[0] + 1, sheet.end[1] + 1, name)
+    rows = sheet.to_python(skip_empty_area=False)
+    for row, column in percentages:
+        if isinstance(value := rows[row][column], int | float):
+            rows[row][column] = value * 100
+    for (top, left), (bottom, _) in merged:
+        for below in rows[top + 1 : bottom + 1]:
+            below[left : left + 1] = rows[top][left : left + 1]
+    for values in rows:
+        yield tuple(map(_text, values)) if values.count("") < len(values) else ()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return Stored(f"{value:.15g}")  # Spreadsheets keep 15 digits; the rest is rounding noise.
+    return str(value).strip()

@@ -36,6 +36,10 @@ class Scale:
     offset: float
     span: float
 
+    def of(self, value: Input) -> Expression:
+        shifted = Operator.SUBTRACT(value, self.offset) if self.offset else value
+        return shifted if self.span == 1 else Operator.DIVIDE(shifted, self.span)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Formula:
@@ -101,11 +105,7 @@ class Formula:
             return self
 
         def in_own_units(leaf: Leaf) -> Expression:
-            if not isinstance(leaf, Input):
-                return leaf
-            scale = self.scaling[leaf.index]
-            shifted = Operator.SUBTRACT(leaf, scale.offset) if scale.offset else leaf
-            return shifted if scale.span == 1 else Operator.DIVIDE(shifted, scale.span)
+            return self.scaling[leaf.index].of(leaf) if isinstance(leaf, Input) else leaf
 
         terms = tuple(Term(t.weight, substitute(t.gene, in_own_units)) for t in self.terms)
         return replace(self, terms=terms, scaling=())

@@ -1,0 +1,93 @@
+"""Saving a model as one JSON file, and opening it again. Nothing in the file is executed."""
+
+from codecs import BOM_UTF8
+from os import PathLike
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+
+from hushfit.errors import ModelFileError
+from hushfit.files import MODEL_FILE, write_files
+from hushfit.formula.symbols import printable
+from hushfit.limits import MAX_UNPACKED_BYTES
+from hushfit.model import rubber_pu
+from hushfit.model.fitted import FittedModel
+from hushfit.model.model import Model
+from hushfit.model.schema import FORMAT_VERSION, FormulaFile, ModelFile, RubberPUFile
+
+_REMEDY = "Use a model.json that `hushfit fit` wrote, or fit again."
+_UPGRADE = "Upgrade hushfit to open it."
+
+
+def save(model: Model, path: str | PathLike[str]) -> None:
+    """A failure leaves any earlier file at `path` as it was."""
+    write_files({Path(path): to_json(model)})
+
+
+def to_json(model: Model) -> str:
+    """The model file's text. The same model always gives the same text."""
+    try:
+        record = FormulaFile.of(model) if isinstance(model, FittedModel) else RubberPUFile()
+    except ValidationError as error:
+        raise ModelFileError(f"This model cannot be saved: {_first_fault(error)}.") from error
+    return record.model_dump_json(indent=2, exclude_none=True) + "\n"
+
+
+def load(source: str | PathLike[str]) -> Model:
+    """Open a model file, the folder that holds one, or the built-in "rubber-pu"."""
+    if source == rubber_pu.NAME:
+        return rubber_pu.RubberPU()
+    try:
+        path = locate(source)
+        with path.open("rb") as file:
+            content = file.read(MAX_UNPACKED_BYTES + 1)
+    except OSError as error:
+        raise ModelFileError(
+            f"Cannot read the model {error.filename or source}: {error.strerror}. Give a "
+            f"{MODEL_FILE}, the folder that holds one, or {rubber_pu.NAME}."
+        ) from error
+    return parse(content, name=str(path))
+
+
+def locate(source: str | PathLike[str]) -> Path:
+    """The model file that a path or a folder stands for."""
+    path = Path(source)
+    return path / MODEL_FILE if path.is_dir() else path
+
+
+def parse(content: bytes, *, name: str = MODEL_FILE) -> Model:
+    """The model in a file's bytes. `name` is for messages."""
+    # A model holds its table, and so may be as large as an unpacked workbook.
+    if len(content) > MAX_UNPACKED_BYTES:
+        raise ModelFileError(
+            f"{name} passes the limit of {MAX_UNPACKED_BYTES // 10**6} MB for a model. {_REMEDY}"
+        )
+    try:
+        document = from_json(content.removeprefix(BOM_UTF8), allow_inf_nan=False)
+    except ValueError as error:
+        raise ModelFileError(f"{name} is damaged or is not a model: {error}. {_REMEDY}") from error
+    version = document.get("format_version") if isinstance(document, dict) else None
+    if type(version) is not int or version < 1:
+        raise ModelFileError(f"{name} is not a model: it has no valid format_version. {_REMEDY}")
+    if version > FORMAT_VERSION:
+        raise ModelFileError(
+            f"{name} has format {version}, but this release reads formats up to "
+            f"{FORMAT_VERSION}. {_UPGRADE}"
+        )
+    try:
+        record: ModelFile = TypeAdapter(ModelFile).validate_python(document)
+    except ValidationError as error:
+        if error.errors()[0]["type"] == "union_tag_invalid":
+            kind = repr(document["kind"])[:40]
+            raise ModelFileError(f"{name} holds a model of kind {kind}. {_UPGRADE}") from error
+        raise ModelFileError(f"{name} is damaged: {_first_fault(error, 1)}. {_REMEDY}") from error
+    return record.build()
+
+
+def _first_fault(error: ValidationError, skipped: int = 0) -> str:
+    """What is wrong and where, leaving out the first `skipped` steps of the way there."""
+    fault = error.errors()[0]
+    place = printable(".".join(map(str, fault["loc"][skipped:])))[:200]
+    reason = fault["msg"].removeprefix("Value error, ")
+    return (f"at {place}, " if place else "") + reason[0].lower() + reason[1:]

@@ -1,0 +1,107 @@
+"""The built-in model: Rw of recycled rubber-polyurethane panels, by the paper's equation 19.
+
+The specimens are unpublished, so the guard and the interval rest on what the paper prints.
+"""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from hushfit.acoustics.physics import Window, single_leaf_bound
+from hushfit.acoustics.uncertainty import rating_uncertainty
+from hushfit.arrays import Floats
+from hushfit.columns import Column
+from hushfit.formula import Formula, Input, Operator, Scale, Term, WorkingRange
+from hushfit.model.intervals import _exactly
+from hushfit.model.model import Model, Objection
+
+NAME = "rubber-pu"
+
+_WINDOW = Window.square(0.8)
+_THICKEST_M = 0.02
+# The best specimen gave 36.5 dB, which is already at the mass law.
+_CEILING_DB = 38.5
+_MOST_DISAGREEMENT_DB = 5.5
+# The largest RMSE in table 13: that of the measured training rows.
+_RMSE_DB = 1.001
+
+_FINE, _DENSITY, _ADHESIVE = map(Input, range(3))
+_EQUATION_19 = Formula(
+    inputs=(Column("Fine fraction (%)"), Column("Density (kg/m³)"), Column("PU adhesive (g/m²)")),
+    target=Column("Rw (dB)"),
+    working_range=WorkingRange((0.0, 585.0, 296.0), (100.0, 1100.0, 1340.0)),
+    # Equations 20 to 22, without the 1e-12 that they add to spans which are not zero.
+    scaling=(Scale(0.0, 100.0), Scale(585.0, 515.0), Scale(296.0, 1044.0)),
+    intercept=5.11,
+    terms=(
+        Term(53.7, _DENSITY),
+        Term(53.7, Operator.MULTIPLY(Operator.SQUARE(_DENSITY), _ADHESIVE)),
+        Term(3.82, Operator.POWER(_FINE, 1.5)),
+        Term(-48.7, Operator.POWER(_DENSITY, 1.5)),
+        Term(-17.1, Operator.MULTIPLY3(_FINE, _DENSITY, Operator.POWER(_ADHESIVE, 4))),
+    ),
+)
+
+
+class RubberPU(Model):
+    formula_ = _EQUATION_19
+
+    def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
+        deviation = np.hypot(_RMSE_DB, rating_uncertainty("rw", "C"))
+        half_width = -NormalDist().inv_cdf(float((1 - _exactly(level)) / 2)) * deviation
+        return predicted - half_width, predicted + half_width
+
+    def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
+        disagreement = np.abs(predicted - quadratic_model(X))
+        heaviest_kg_m2 = X[:, _DENSITY.index] * _THICKEST_M
+        excess = predicted - single_leaf_bound(heaviest_kg_m2, _WINDOW)
+        too_high = predicted > _CEILING_DB
+        return [
+            Objection(
+                too_high & (excess >= 1),
+                lambda row: (
+                    f"the equation is {excess[row]:.0f} dB above what {heaviest_kg_m2[row]:.0f} "
+                    "kg/m² (a 20 mm panel) can give by the mass law"
+                ),
+            ),
+            Objection(
+                too_high,
+                lambda row: f"the equation passes {_CEILING_DB} dB; the best specimen gave 36.5",
+            ),
+            Objection(
+                disagreement > _MOST_DISAGREEMENT_DB,
+                lambda row: (
+                    "the equation and the paper's quadratic model differ by "
+                    f"{disagreement[row]:.1f} dB here, so the specimens do not settle this recipe"
+                ),
+            ),
+        ]
+
+    def remarks(self, X: Floats, predicted: Floats) -> list[str]:
+        edges = self.formula_.working_range
+        density = np.clip(X, edges.lower, edges.upper)[:, _DENSITY.index]
+        thicknesses = np.ceil(10 * least_thickness_mm(predicted, density)) / 10
+        distinct, positions = np.unique(thicknesses, return_inverse=True)
+        notes = [
+            f"For 0.8 m² specimens of 10 to 20 mm; the mass law needs at least {thickness:.1f} mm. "
+            "The interval is optimistic."
+            for thickness in distinct
+        ]
+        return [notes[position] for position in positions.tolist()]
+
+
+def least_thickness_mm(rw_db: Floats, density_kg_m3: Floats) -> Floats:
+    """The thinnest panel for which the mass law, in the paper's test window, allows this Rw."""
+    surface_mass_kg_m2 = 10 ** ((rw_db - single_leaf_bound(1.0, _WINDOW)) / 20)
+    return 1000 * surface_mass_kg_m2 / density_kg_m3
+
+
+def quadratic_model(X: Floats) -> Floats:
+    """The paper's second opinion, from its table 6."""
+    fine, density, adhesive = X.T
+    return (
+        -34.871199
+        + fine * (0.063052 - 1.7589e-5 * fine + 3.4669e-6 * density - 5.1753e-5 * adhesive)
+        + density * (0.105695 - 6.7252e-5 * density + 6.5718e-5 * adhesive)
+        + adhesive * (-0.028955 - 8.7535e-6 * adhesive)
+    )

@@ -1,0 +1,284 @@
+"""Format 1 of the model file. A released format opens for ever: add to it, never change it."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from hushfit import limits
+from hushfit.columns import Column
+from hushfit.formula import (
+    Constant,
+    Expression,
+    Formula,
+    Indicator,
+    Input,
+    Operation,
+    Operator,
+    Scale,
+    Term,
+    WorkingRange,
+)
+from hushfit.formula.expression import walk
+from hushfit.model.fitted import FittedModel
+from hushfit.model.intervals import Calibration
+from hushfit.model.rubber_pu import RubberPU
+from hushfit.model.specimens import Specimens
+
+FORMAT_VERSION = 1
+
+# Spelt out, so that renaming an operator in the code cannot change the format.
+_OPERATORS = {
+    "square": Operator.SQUARE,
+    "cube": Operator.CUBE,
+    "sqrt": Operator.SQRT,
+    "exp": Operator.EXP,
+    "ln": Operator.LOG,
+    "add": Operator.ADD,
+    "subtract": Operator.SUBTRACT,
+    "multiply": Operator.MULTIPLY,
+    "divide": Operator.DIVIDE,
+    "power": Operator.POWER,
+    "add3": Operator.ADD3,
+    "multiply3": Operator.MULTIPLY3,
+}
+_OPERATOR_NAMES = {operator: name for name, operator in _OPERATORS.items()}
+
+Index = Annotated[int, Field(ge=0, lt=2**31)]
+# Distances square these, which must not overflow.
+Measurement = Annotated[float, Field(gt=-1e150, lt=1e150)]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class _Input(_Record):
+    label: str
+    levels: list[str]
+    lower: Measurement
+    upper: Measurement
+    offset: float | None = None
+    span: float | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        _require(self.lower <= self.upper, "the working range is upside down")
+        _require(len(set(self.levels)) == len(self.levels), "a level is repeated")
+        _require(
+            not self.levels or (self.lower, self.upper) == (0, len(self.levels) - 1),
+            "the working range does not match the levels",
+        )
+        _require((self.offset is None) == (self.span is None), "the scaling is incomplete")
+        _require(self.span != 0, "the span is zero")
+        return self
+
+
+class _Reference(_Record):
+    """An input; with a level, that level's indicator."""
+
+    input: Index
+    level: Index | None = None
+
+
+class _Term(_Record):
+    weight: float
+    gene: list[str | float | _Reference]
+    """Each operator, then its arguments. The list is flat, so no parser has to recurse."""
+
+
+class _Formula(_Record):
+    text: str
+    """For people; never read back."""
+    target: str
+    inputs: list[_Input] = Field(min_length=1, max_length=limits.MAX_INPUTS)
+    link: Literal["identity", "exp"]
+    intercept: float
+    terms: list[_Term] = Field(max_length=limits.MAX_FORMULA_NODES)
+
+    @classmethod
+    def of(cls, formula: Formula) -> Self:
+        edges = formula.working_range
+        inputs = [
+            _Input(
+                label=column.label,
+                levels=list(column.levels),
+                lower=edges.lower[index],
+                upper=edges.upper[index],
+                offset=formula.scaling[index].offset if formula.scaling else None,
+                span=formula.scaling[index].span if formula.scaling else None,
+            )
+            for index, column in enumerate(formula.inputs)
+        ]
+        return cls(
+            text=str(formula),
+            target=formula.target.label,
+            inputs=inputs,
+            link=formula.link,
+            intercept=formula.intercept,
+            terms=[
+                _Term(weight=term.weight, gene=[_token(node) for node in walk(term.gene)])
+                for term in formula.terms
+            ],
+        )
+
+    def build(self) -> Formula:
+        return Formula(
+            inputs=tuple(Column(item.label, tuple(item.levels)) for item in self.inputs),
+            target=Column(self.target),
+            working_range=WorkingRange(
+                tuple(item.lower for item in self.inputs), tuple(item.upper for item in self.inputs)
+            ),
+            intercept=self.intercept,
+            terms=tuple(Term(term.weight, self._gene(term)) for term in self.terms),
+            link=self.link,
+            scaling=tuple(
+                Scale(item.offset or 0.0, item.span) for item in self.inputs if item.span
+            ),
+        )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        labels = {item.label for item in self.inputs}
+        _require(len(labels) == len(self.inputs), "two inputs have the same label")
+        _require(len({item.span is None for item in self.inputs}) == 1, "an input lacks scaling")
+        _require(
+            sum(len(term.gene) for term in self.terms) <= limits.MAX_FORMULA_NODES,
+            f"it passes the limit of {limits.MAX_FORMULA_NODES:,} nodes",
+        )
+        self.build()
+        return self
+
+    def _gene(self, term: _Term) -> Expression:
+        tokens = iter(term.gene)
+        gene = self._subtree(tokens, depth=1)
+        _require(next(tokens, None) is None, "a gene goes on after its end")
+        return gene
+
+    def _subtree(self, tokens: Iterator[str | float | _Reference], depth: int) -> Expression:
+        _require(
+            depth <= limits.MAX_FORMULA_DEPTH,
+            f"a gene passes the depth limit of {limits.MAX_FORMULA_DEPTH}",
+        )
+        match token := next(tokens, None):
+            case None:
+                raise ValueError("a gene ends too soon")
+            case str():
+                _require(token in _OPERATORS, f"{token[:40]!r} is not an operator")
+                operator = _OPERATORS[token]
+                return operator(*[self._subtree(tokens, depth + 1) for _ in range(operator.arity)])
+            case _Reference(input=index, level=level):
+                _require(index < len(self.inputs), f"there is no input {index}")
+                levels = self.inputs[index].levels
+                if level is None:
+                    _require(not levels, f"input {index} is a category and needs a level")
+                    return Input(index)
+                _require(level < len(levels), f"input {index} has no level {level}")
+                return Indicator(index, level)
+        return Constant(token)
+
+
+class _Specimens(_Record):
+    names: list[str] = Field(min_length=1, max_length=limits.MAX_ROWS_TO_FIT)
+    inputs: list[list[Measurement]]
+    measured: list[Measurement]
+    groups: list[Index] | None = None
+
+
+class _HeldOut(_Record):
+    residuals: list[float | None]
+    spreads: list[Annotated[float, Field(gt=0)]]
+
+
+class FormulaFile(_Record):
+    format_version: int = FORMAT_VERSION
+    kind: Literal["formula"] = "formula"
+    method: str
+    formula: _Formula
+    specimens: _Specimens
+    held_out: _HeldOut
+
+    @classmethod
+    def of(cls, model: FittedModel) -> Self:
+        specimens, calibration = model.specimens, model.calibration
+        return cls(
+            method=model.method,
+            formula=_Formula.of(model.formula_),
+            specimens=_Specimens(
+                names=list(specimens.names),
+                inputs=specimens.X.tolist(),
+                measured=specimens.y.tolist(),
+                groups=None if specimens.groups is None else specimens.groups.tolist(),
+            ),
+            held_out=_HeldOut(
+                residuals=[r if np.isfinite(r) else None for r in calibration.residuals.tolist()],
+                spreads=calibration.spreads.tolist(),
+            ),
+        )
+
+    def build(self) -> FittedModel:
+        rows = self.specimens
+        return FittedModel(
+            method=self.method,
+            formula_=self.formula.build(),
+            specimens=Specimens(
+                X=np.array(rows.inputs),
+                y=np.array(rows.measured),
+                names=tuple(rows.names),
+                groups=None if rows.groups is None else np.array(rows.groups, dtype=np.intp),
+            ),
+            calibration=Calibration(
+                np.array(self.held_out.residuals, dtype=np.float64), np.array(self.held_out.spreads)
+            ),
+        )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        rows, held_out, inputs = self.specimens, self.held_out, self.formula.inputs
+        lists = (rows.inputs, rows.measured, rows.groups, held_out.residuals, held_out.spreads)
+        _require(
+            all(len(values) == len(rows.names) for values in lists if values is not None),
+            "the lists under specimens and held_out differ in length",
+        )
+        _require(
+            all(len(row) == len(inputs) for row in rows.inputs),
+            "a specimen does not have one value for each input",
+        )
+        for index, item in enumerate(inputs):
+            _require(
+                not item.levels
+                or {row[index] for row in rows.inputs} <= set(range(len(item.levels))),
+                f"a specimen has a level that input {index} lacks",
+            )
+        return self
+
+
+class RubberPUFile(_Record):
+    """The built-in model is code, so its file only names it."""
+
+    format_version: int = FORMAT_VERSION
+    kind: Literal["rubber-pu"] = "rubber-pu"
+
+    def build(self) -> RubberPU:
+        return RubberPU()
+
+
+ModelFile = Annotated[FormulaFile | RubberPUFile, Field(discriminator="kind")]
+
+
+def _token(node: Expression) -> str | float | _Reference:
+    match node:
+        case Operation(operator):
+            return _OPERATOR_NAMES[operator]
+        case Constant(value):
+            return float(value)
+        case Input(index):
+            return _Reference(input=int(index))
+        case Indicator(index, level):
+            return _Reference(input=int(index), level=int(level))
+
+
+def _require(condition: bool, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)

@@ -1,0 +1,1 @@
+"""Results as figures, pages and workbooks, for the command line and the web app alike."""

@@ -15,7 +15,7 @@ def number(value: float | None, spec: str = "") -> str:
     """Three significant digits unless `spec`, such as ".2f", says otherwise."""
     if value is None or not math.isfinite(value):
         return NO_NUMBER
-    spec = spec or ("d" if isinstance(value, int) else _spec_near(value))
+    spec = spec or ("d" if isinstance(value, int) else spec_near(value))
     return format(value, spec if spec == "d" else f"z{spec}").replace("-", "−")
 
 
@@ -24,9 +24,14 @@ def with_unit(quantity: str, unit: str) -> str:
     return f"{quantity} ({unit})" if unit else quantity
 
 
-def _spec_near(value: float) -> str:
+def listed(names: Sequence[str]) -> str:
+    """Names as a sentence lists them: "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def spec_near(value: float) -> str:
     """The format that shows three digits of a number of this size."""
-    magnitude = math.floor(math.log10(abs(value))) if value else 2
+    magnitude = math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 2
     return f".{max(0, 2 - magnitude)}f" if -4 <= magnitude < 7 else ".3g"
 
 
@@ -68,4 +73,4 @@ def _column_spec(cells: Sequence[Cell]) -> str:
     for decimals in range(_MOST_DECIMALS + 1):
         if all(round(value, decimals) == value for value in values):
             return f".{decimals}f"
-    return _spec_near(median(map(abs, values)))
+    return spec_near(median(map(abs, values)))

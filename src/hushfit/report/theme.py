@@ -2,11 +2,11 @@
 
 import math
 import textwrap
-from typing import Any
+from typing import Any, Literal
 
-from matplotlib import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's palette, whose colours stay distinct under the common colour blindnesses.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = PALETTE = (
@@ -85,6 +85,19 @@ def panels(
         axes.locator_params(nbins=5)
         laid_out.append(axes)
     return laid_out
+
+
+def legend_above(axes: Axes, *, loc: Literal["lower left", "lower right"] = "lower left") -> None:
+    """One row of legend in the top margin, where it hides no data."""
+    axes.legend(
+        loc=loc,
+        bbox_to_anchor=(0, 1, 1, 0),
+        ncols=len(PALETTE),
+        borderaxespad=0,
+        columnspacing=1.0,
+        handlelength=1.2,
+        handletextpad=0.4,
+    )
 
 
 def label(text: str, width: int = 36, *, lines: int = 2) -> str:

@@ -1,0 +1,60 @@
+"""The size and shape of a model's errors. A residual is measured minus predicted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from hushfit.arrays import Flags, Floats
+from hushfit.explain.sampling import sample_rows
+
+_MOST_ROWS_FOR_SHAPIRO = 5000
+_FALSE_ALARM_RATE = 0.05
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ResidualStatistics:
+    """The paper's table 13, over the rows that got a number. NaN marks what is undefined."""
+
+    rows: int
+    mean: float = np.nan
+    sd: float = np.nan
+    """Divided by n - 1."""
+    rmse: float = np.nan
+    ks_p: float = np.nan
+    """Kolmogorov-Smirnov on standardised residuals. Standardising makes this test lenient."""
+    shapiro_p: float = np.nan
+    """Shapiro-Wilk, which allows for the estimated mean and spread."""
+
+
+def residual_statistics(residuals: Floats) -> ResidualStatistics:
+    known = residuals[np.isfinite(residuals)]
+    if not len(known):
+        return ResidualStatistics(rows=0)
+    with np.errstate(over="ignore"):
+        sd = float(known.std(ddof=1)) if len(known) > 1 else np.nan
+        rmse = float(np.sqrt(np.mean(known**2)))
+    ks_p = shapiro_p = np.nan
+    if len(known) > 2 and np.ptp(known) > 0 and 0 < sd < np.inf:
+        standard = (known - known.mean()) / sd
+        ks_p = float(stats.kstest(standard, "norm", method="exact").pvalue)
+        sample = standard[sample_rows(len(known), _MOST_ROWS_FOR_SHAPIRO)]
+        shapiro_p = float(stats.shapiro(sample).pvalue)
+    return ResidualStatistics(
+        rows=len(known), mean=float(known.mean()), sd=sd, rmse=rmse, ks_p=ks_p, shapiro_p=shapiro_p
+    )
+
+
+def outliers(residuals: Floats, *, least_spread: float = 0.0) -> Flags:
+    """Residuals so large that about one table in twenty with normal errors would hold one.
+
+    The spread comes from the median absolute residual, so outliers cannot hide each other.
+    `least_spread` keeps the rounding errors of an exact fit from counting.
+    """
+    sizes = np.abs(residuals)
+    known = sizes[np.isfinite(sizes)]
+    if len(known) < 3:
+        return np.zeros(len(residuals), dtype=np.bool_)
+    spread = max(np.median(known) / stats.norm.ppf(0.75), least_spread)
+    # That estimate of the spread is worth a standard deviation of only about half the rows.
+    return sizes > spread * stats.t.isf(_FALSE_ALARM_RATE / (2 * len(known)), len(known) / 2)

@@ -1,0 +1,141 @@
+"""The generations of one run: selection, elitism, and the compiled entry point."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hushfit.arrays import Floats
+from hushfit.search.breeding import cross_genes, cross_subtrees, invent, mutate
+from hushfit.search.compiling import Record, entry_point, inlined, kernel, source_digest, wide
+from hushfit.search.edits import edit
+from hushfit.search.fitness import score, settle
+from hushfit.search.randomness import below, uniform
+from hushfit.search.state import Pool, Records
+from hushfit.search.trees import collect_garbage
+
+SOURCE_DIGEST = source_digest()
+
+
+@inlined
+def _is_fitter(a: Record, b: Record) -> bool:
+    return bool((a.fitness < b.fitness) | (a.fitness == b.fitness) & (a.complexity < b.complexity))
+
+
+@inlined
+def _dominates(a: Record, b: Record) -> bool:
+    no_worse = (a.fitness <= b.fitness) & (a.complexity <= b.complexity)
+    return bool(no_worse & ((a.fitness < b.fitness) | (a.complexity < b.complexity)))
+
+
+@inlined
+def _select(run: Record, parents: Records) -> int:
+    """The winner of a tournament: the fittest entrant, or one that no other dominates."""
+    entrants, size = run.stack, run.tournament_size
+    # A Pareto tournament with no valid entrant starts again, unless hardly any parent is valid.
+    for _ in range(len(parents)):
+        for i in range(size):
+            entrants[i] = below(run, len(parents))
+        winner = entrants[0]
+        if uniform(run) >= run.pareto_probability:
+            for entrant in entrants[1:size]:
+                winner = entrant if _is_fitter(parents[entrant], parents[winner]) else winner
+            break
+        # The entrants come in random order, so the first undominated one is a uniform choice.
+        for entrant in entrants[:size]:
+            is_beaten = parents[entrant].fitness == np.inf
+            for rival in entrants[:size]:
+                is_beaten |= _dominates(parents[rival], parents[entrant])
+            if not is_beaten:
+                return int(entrant)
+    return int(winner)
+
+
+@inlined
+def _copy_elites(parents: Records, elites: Records) -> None:
+    for seen in range(len(parents) if len(elites) else 0):
+        place = min(seen, len(elites))
+        while place and _is_fitter(parents[seen], elites[place - 1]):
+            if place < len(elites):
+                elites[place] = elites[place - 1]
+            place -= 1
+        if place < len(elites):
+            elites[place] = parents[seen]
+
+
+@kernel
+def _breed(pool: Pool, parents: Records, children: Records) -> None:
+    """Fill `children`, whose last place is a spare for the second child of a final crossover."""
+    run = pool.run
+    _copy_elites(parents, children[: run.elites])
+    born = run.elites
+    while born < run.population:
+        event = uniform(run)
+        is_crossover = event < run.crossover_rate
+        mother = father = _select(run, parents)
+        child = children[born]
+        children[born] = parents[mother]
+        if is_crossover:
+            father = _select(run, parents)
+            has_genes_to_spare = child.count > 1 or parents[father].count > 1
+            if has_genes_to_spare and uniform(run) < run.gene_crossover_share:
+                cross_genes(run, parents[mother], parents[father], child, children[born + 1])
+            else:
+                children[born + 1] = parents[father]
+                cross_subtrees(pool, child, children[born + 1])
+        elif event < run.crossover_rate + run.mutation_rate:
+            i = below(run, child.count)
+            child.genes[i] = mutate(pool, wide(child.genes[i]))
+        elif event < run.crossover_rate + run.mutation_rate + run.edit_rate:
+            edit(pool, child)
+        born += 1 + is_crossover
+
+
+@kernel
+def _next_generation(pool: Pool, members: Records) -> None:
+    run = pool.run
+    if 2 * run.node_count > len(pool.nodes):
+        collect_garbage(pool, members)
+    # The two halves take turns, in such an order that the last generation lands in the first.
+    half = run.population + 1
+    turn = (run.generations - 1 - run.generation) % 2
+    children = members[turn * half :][:half]
+    front = members[2 * half :]
+    if run.generation:
+        _breed(pool, members[(1 - turn) * half :][: run.population], children)
+        run.candidates += run.elites
+    else:
+        for child in children:
+            invent(pool, child)
+    for born in range(run.elites if run.generation else 0, run.population):
+        child = children[born]
+        score(pool, child)
+        if child.size < len(front) and child.fitness < front[child.size].fitness:
+            front[child.size] = child
+    run.generation += 1
+
+
+def _compiled_for(digest: str) -> Callable[..., int]:
+    # numba keys its cache on what a function closes over, so new source means a new compilation.
+    @entry_point
+    def advance(
+        pool: Pool,
+        members: Records,
+        generations: int,
+        finalists: NDArray[np.intp],
+        weights: Floats,
+        scratch: Floats,
+    ) -> int:
+        """Run some generations. After the last, settle the `finalists`' weights and errors."""
+        run = pool.run
+        for _ in range(min(generations, run.generations - run.generation)):
+            _next_generation(pool, members)
+        if run.generation == run.generations:
+            for place, finalist in enumerate(finalists):
+                settle(pool, members[finalist], weights[place], scratch)
+        return len(digest)
+
+    return advance
+
+
+advance = _compiled_for(SOURCE_DIGEST)

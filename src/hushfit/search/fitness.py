@@ -1,0 +1,113 @@
+"""A candidate's least-squares fit, from its genes' correlations alone."""
+
+import numpy as np
+
+from hushfit.arrays import Floats
+from hushfit.search.compiling import Record, inlined, kernel, wide
+from hushfit.search.outputs import centred_product, correlation, measure, pinned, release
+from hushfit.search.randomness import GOLDEN, scramble
+from hushfit.search.state import INVALID, UNMEASURED, Pool
+
+
+@inlined
+def score(pool: Pool, member: Record) -> None:
+    """Fill in a new candidate's size, complexity, error (1 - R²) and fitness."""
+    run = pool.run
+    size = complexity = 0
+    key = GOLDEN
+    for gene in member.genes[: member.count]:
+        size += pool.nodes[gene].size
+        complexity += pool.nodes[gene].complexity
+        key += scramble(np.uint64(gene) + GOLDEN)
+    member.size, member.complexity = size, complexity
+    run.candidates += 1
+    memo = pool.memos[key & np.uint64(len(pool.memos) - 1)]
+    if memo.key != key:
+        error = np.inf if 0 < run.front_nodes < size else _error(pool, member)
+        memo.key, memo.value = key, error
+    member.fitness = member.error = memo.value
+    if run.node_cost:
+        penalty = run.node_cost * size + run.gene_cost * member.count
+        member.fitness = np.log(member.error + run.error_floor) + penalty
+
+
+@kernel
+def _error(pool: Pool, member: Record) -> float:
+    """Factorise the correlation matrix (Cholesky), skipping genes that add nothing new."""
+    run, genes, count = pool.run, member.genes, member.count
+    for i in range(count):
+        if pool.nodes[genes[i]].status == UNMEASURED:
+            measure(pool, wide(genes[i]))
+        if pool.nodes[genes[i]].status == INVALID:
+            return np.inf
+    factor, error = run.factor, 1.0
+    for i in range(count):
+        node = pool.nodes[genes[i]]
+        novelty = 1.0 if node.inverse_norm else 0.0
+        projection = node.target_correlation
+        for j in range(i):
+            overlap = _remembered_correlation(pool, genes[i], genes[j])
+            for k in range(j):
+                overlap -= factor[i, k] * factor[j, k] * run.inverse_pivots[k]
+            factor[i, j] = overlap
+            share = overlap * run.inverse_pivots[j]
+            novelty -= share * overlap
+            projection -= share * run.projections[j]
+        run.inverse_pivots[i] = 1 / novelty if novelty > run.least_novelty else 0.0
+        run.projections[i] = projection
+        error -= projection * projection * run.inverse_pivots[i]
+    if (run.must_not_fall | run.must_not_rise) and not _is_monotone(pool, member):
+        return np.inf
+    return max(error, 0.0)
+
+
+@inlined
+def _remembered_correlation(pool: Pool, first: int, second: int) -> float:
+    newer, older = wide(max(first, second)), wide(min(first, second))
+    key = np.uint64(newer << 32 | older) * GOLDEN
+    memo = pool.memos[(key >> np.uint64(40)) & np.uint64(len(pool.memos) - 1)]
+    if memo.key != key:
+        memo.key, memo.value = key, correlation(pool, newer, older)
+    return float(memo.value)
+
+
+@kernel
+def _solve(run: Record, count: int) -> None:
+    """Back-substitute the last factorisation: the weights of the standardised genes."""
+    for i in range(count - 1, -1, -1):
+        rest = run.projections[i]
+        for j in range(i + 1, count):
+            rest -= run.factor[j, i] * run.weights[j]
+        run.weights[i] = rest * run.inverse_pivots[i]
+
+
+@kernel
+def _is_monotone(pool: Pool, member: Record) -> bool:
+    """Whether every weighted gene, on its own, moves only in the directions allowed."""
+    run = pool.run
+    _solve(run, member.count)
+    for i in range(member.count):
+        node = pool.nodes[member.genes[i]]
+        rises, falls = (node.rises, node.falls) if run.weights[i] > 0 else (node.falls, node.rises)
+        if run.weights[i] and (falls & run.must_not_fall or rises & run.must_not_rise):
+            return False
+    return True
+
+
+@kernel
+def settle(pool: Pool, member: Record, weights: Floats, residuals: Floats) -> None:
+    """Find a finalist's weights, and its error again from the residuals, which keeps all digits."""
+    if not member.count or not np.isfinite(member.error) or np.isinf(_error(pool, member)):
+        member.error = np.inf
+        return
+    _solve(pool.run, member.count)
+    for row in range(len(residuals)):
+        residuals[row] = pool.outputs[0, row]
+    for i in range(member.count):
+        node, slot = pool.nodes[member.genes[i]], pinned(pool, member.genes[i])
+        weight = weights[i] = pool.run.weights[i] * node.inverse_norm
+        output, mean = pool.outputs[slot], node.mean
+        for row in range(len(residuals)):
+            residuals[row] -= weight * (output[row] - mean)
+        release(pool, slot)
+    member.error = centred_product(residuals, 0.0, residuals, 0.0)

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from hushfit.errors import TableError
 
-_UNIT_IN_BRACKETS = re.compile(r"(.*?\S)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])")
+_UNIT_IN_BRACKETS = re.compile(r"(.*?\S)\s*(?:[(（]((?:[^()]|\([^()]*\))*)[)）]|\[([^\[\]]*)\])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ def find_column(query: str, labels: Sequence[str], *, where: str = "the table") 
         lambda label: label == query,
         lambda label: wanted and simplified(label) == simplified(query),
         lambda label: wanted and simplified(Column(label).name) == wanted,
-        lambda label: wanted and simplified(label).startswith(wanted),
+        lambda label: wanted and _begins(simplified(label), wanted),
     ):
         found = [position for position, label in enumerate(labels) if matches(label)]
         if len(found) == 1:
@@ -66,4 +66,12 @@ def find_column(query: str, labels: Sequence[str], *, where: str = "the table") 
     raise TableError(
         f"There is no column {query!r} in {where}.{hint} "
         f"The columns are: {', '.join(map(repr, labels))}."
+    )
+
+
+def _begins(name: str, beginning: str) -> bool:
+    """Whether `name` starts so, other than in the middle of a number, as x10 does with x1."""
+    cut = len(beginning)
+    return name.startswith(beginning) and not (
+        beginning[-1].isdigit() and name[cut : cut + 1].isdigit()
     )

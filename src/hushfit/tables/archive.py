@@ -7,12 +7,13 @@ if it cannot. So that rectangle is measured first. The reader also ignores numbe
 import io
 import re
 import warnings
+from collections import defaultdict
 from xml.parsers.expat import ParserCreate
 from zipfile import BadZipFile, ZipFile
 
 from hushfit.errors import TableError
 from hushfit.limits import MAX_UNPACKED_BYTES
-from hushfit.tables.sheet import check_extent
+from hushfit.tables.sheet import Area, check_extent
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>""")
 _PERCENT_STYLE = re.compile(rb"""numFmtId=["'](?:9|10)["']|formatCode=["'][^<>]*%""")
@@ -32,7 +33,6 @@ def checked_kind(content: bytes, name: str) -> str:
         if archive.testzip() or {"content.xml", "xl/workbook.xml"}.isdisjoint(members):
             raise BadZipFile(name)
         if "content.xml" in members:
-            _OdsExtent(name).check(archive.read("content.xml"))
             return "ods"
         for member in members:
             if "worksheets/" in member:
@@ -40,26 +40,26 @@ def checked_kind(content: bytes, name: str) -> str:
         return "xlsx"
 
 
-def percent_cells(content: bytes, title: str) -> set[tuple[int, int]]:
-    """The (row, column) positions, from 0, of an xlsx sheet's cells that show 0.35 as 35%."""
+def xlsx_percentages(content: bytes, title: str) -> list[Area]:
+    """A sheet's cells that show 0.35 as 35%."""
     with ZipFile(io.BytesIO(content)) as archive:
         styles = [archive.read(member) for member in archive.namelist() if "styles" in member]
     # Every workbook may list a Percent style; only those under cellXfs are in use.
     if not _PERCENT_STYLE.search(
         re.sub(rb"(?s)<cellStyleXfs.*</cellStyleXfs>", b"", b"".join(styles))
     ):
-        return set()
+        return []
     from openpyxl import load_workbook
 
     with warnings.catch_warnings(action="ignore"):  # About features that it would drop on saving.
         sheet = load_workbook(io.BytesIO(content), read_only=True, data_only=True)[title]
         sheet.reset_dimensions()
-        return {
-            (cell.row - 1, cell.column - 1)
+        return [
+            ((cell.row - 1, cell.column - 1), (cell.row - 1, cell.column - 1))
             for row in sheet.iter_rows()
             for cell in row
             if cell.value and "%" in _LITERAL_IN_FORMAT.sub("", cell.number_format)
-        }
+        ]
 
 
 def _check_xlsx_extent(sheet: bytes, name: str) -> None:
@@ -74,26 +74,50 @@ def _column_number(letters: bytes) -> int:
     return sum((code - 64) * 26**place for place, code in enumerate(reversed(letters[:7].upper())))
 
 
-class _OdsExtent:
+class OdsSurvey:
     """Follows the cells of an ods file, where one element can stand for a million rows."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
-        self.row = self.column = self.width = 0
+        self.percentages: dict[str, list[Area]] = defaultdict(list)
+        self.merged: dict[str, list[Area]] = defaultdict(list)
+        self._name = name
+        self._title = ""
+        self._rows = self._columns = range(0)
+        self._height = self._width = self._earlier_rows = 0
 
-    def check(self, content: bytes) -> None:
-        parser = ParserCreate()
-        parser.StartElementHandler = self._enter
-        parser.Parse(content, True)
+    def enter(self, tag: str, attributes: dict[str, str]) -> None:
+        def count(key: str) -> int:
+            return int(attributes.get(f"table:number-{key}", 1))
 
-    def _enter(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
-            self.row = self.width = 0
+            # All sheets are held in memory at once.
+            self._earlier_rows = self._height
+            self._title, self._rows = attributes["table:name"], range(0)
         elif tag == "table:table-row":
-            self.row += int(attributes.get("table:number-rows-repeated", 1))
-            self.column = 0
+            self._rows = range(self._rows.stop, self._rows.stop + count("rows-repeated"))
+            self._columns = range(0)
         elif tag in ("table:table-cell", "table:covered-table-cell"):
-            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            self._columns = range(
+                self._columns.stop, self._columns.stop + count("columns-repeated")
+            )
             if any(key.startswith(("office:", "table:formula")) for key in attributes):
-                self.width = max(self.width, self.column)
-                check_extent(self.row, self.width, self.name)
+                self._note_cell(attributes.get("office:value-type"), count("rows-spanned"))
+
+    def _note_cell(self, value_type: str | None, rows_spanned: int) -> None:
+        self._height = self._earlier_rows + self._rows.stop
+        self._width = max(self._width, self._columns.stop)
+        check_extent(self._height, self._width, self._name)
+        top, left = self._rows.start, self._columns.start
+        if value_type == "percentage":
+            self.percentages[self._title].append(((top, left), (self._rows[-1], self._columns[-1])))
+        if rows_spanned > 1:
+            self.merged[self._title].append(((top, left), (top + rows_spanned - 1, left)))
+
+
+def survey_ods(content: bytes, name: str) -> OdsSurvey:
+    survey = OdsSurvey(name)
+    parser = ParserCreate()
+    parser.StartElementHandler = survey.enter
+    with ZipFile(io.BytesIO(content)) as archive:
+        parser.Parse(archive.read("content.xml"), True)
+    return survey

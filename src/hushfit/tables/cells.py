@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -17,15 +18,16 @@ _GAPS = frozenset(
     | {"n.d.", "nd", "k.a.", "missing", "not measured", "tbd", "<na>", "#n/a", "#nv", "#div/0!"}
     | {"#value!", "#ref!", "#num!", "#name?"}
 )
-_PLAUSIBLE_FACTOR = 10
+_OTHER_MARK = {".": ",", ",": "."}
+# How many times smaller or larger than the rest of its column a reading of 1.100 may be.
+_LIKELY, _CREDIBLE = 10, 30
 
 
 def _grammar(mark: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACERS}]\d{{3}})+"
     digits = rf"(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+"
-    return re.compile(
-        rf"(?:[{_MINUS}+] ?)?(?:{digits})(?:[eE][{_MINUS}+]?\d+)?(?:[ \xa0\u202f]?%)?", re.A
-    )
+    sign = f"[{_MINUS}+]"
+    return re.compile(rf"(?:{sign} ?)?(?:{digits})(?:[eE]{sign}?\d+)?(?:[{_SPACERS}]?%)?", re.ASCII)
 
 
 def _translation(mark: str, thousands: str) -> dict[int, str | None]:
@@ -33,8 +35,8 @@ def _translation(mark: str, thousands: str) -> dict[int, str | None]:
     return str.maketrans({**dropped, **dict.fromkeys(_MINUS, "-"), mark: "."})
 
 
-_GRAMMAR = {".": _grammar(".", ","), ",": _grammar(",", ".")}
-_TO_PYTHON = {".": _translation(".", ","), ",": _translation(",", ".")}
+_GRAMMAR = {mark: _grammar(mark, other) for mark, other in _OTHER_MARK.items()}
+_TO_PYTHON = {mark: _translation(mark, other) for mark, other in _OTHER_MARK.items()}
 
 
 class Stored(str):
@@ -88,10 +90,11 @@ def marks_shown(cells: Collection[str]) -> list[str]:
     text = "".join(cells)
     return [
         mark
-        for mark, other in (".,", ",.")
+        for mark, other in _OTHER_MARK.items()
         if (mark in text or text.count(other) > 1)
         and any(
-            not _GRAMMAR[other].fullmatch(cell) and not isinstance(cell, Stored)
+            # "1." is how much of Europe numbers its rows, whatever the decimal mark.
+            not (_GRAMMAR[other].fullmatch(cell) or isinstance(cell, Stored) or cell[-1] == mark)
             for cell in filter(_GRAMMAR[mark].fullmatch, cells)
         )
     ]
@@ -99,12 +102,18 @@ def marks_shown(cells: Collection[str]) -> list[str]:
 
 def to_numbers(cells: Sequence[str], notation: Notation) -> Floats:
     """A column's values: NaN for a gap, a word, or a number whose meaning is not certain."""
-    marks = [notation.mark] if notation.mark and notation.forced else marks_shown(cells)
-    if len(marks) == 1:
-        values = _read(cells, marks[0])
+    text = "".join(cells)
+    if notation.mark and notation.forced:
+        values = _read(cells, notation.mark)
+    elif not any(mark in text for mark in MARKS):
+        values = _read(cells, ".")
+    elif len(shown := marks_shown(cells)) != 1:
+        values = _settle(cells, None if shown else notation.mark)
+    elif _OTHER_MARK[shown[0]] in text:
+        values = _settle(cells, shown[0])
     else:
-        values = _settle(cells, None if marks else notation.mark)
-    if "%" in "".join(cells):
+        values = _read(cells, shown[0])
+    if "%" in text:
         # Beside 35%, a bare 0.4 may be 40%.
         bare = np.array([not cell.endswith("%") for cell in cells])
         values[bare & (values != 0) & (np.abs(values) <= 1)] = np.nan
@@ -136,36 +145,29 @@ def plain(value: float) -> str:
 
 
 def folded(text: str) -> str:
-    """A level or a specimen's name, without regard to case or repeated spaces."""
-    return " ".join(text.casefold().split())
+    """A level or a specimen's name, without regard to case, spacing or a closing full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def _read(cells: Iterable[str], mark: str) -> Floats:
     return np.array([to_number(cell, mark) for cell in cells], dtype=np.float64)
 
 
-def _settle(cells: Sequence[str], file_mark: str | None) -> Floats:
-    """Read a column that proves no one mark. The file and the column's sizes must not disagree."""
-    values = _read(cells, ".")
-    if not any(mark in "".join(cells) for mark in MARKS):
-        return values
-    readings = {".": values, ",": _read(cells, ",")}
+def _settle(cells: Sequence[str], expected: str | None) -> Floats:
+    """Read cells like 1.100 by the expected mark or by their neighbours, unless these disagree."""
+    readings = {mark: _read(cells, mark) for mark in MARKS}
     values = np.fmax(readings["."], readings[","])
-    doubtful = np.abs(readings["."] - readings[","]) > 0
+    doubtful = np.array([is_ambiguous(cell) for cell in cells])
     sure = np.abs(values[~doubtful & np.isfinite(values) & (values != 0)])
-    plausible = [mark for mark in MARKS if _is_near(np.abs(readings[mark][doubtful]), sure)]
-    if file_mark and (file_mark in plausible or not plausible):
-        values[doubtful] = readings[file_mark][doubtful]
-    elif not file_mark and len(plausible) == 1:
-        values[doubtful] = readings[plausible[0]][doubtful]
-    else:
-        values[doubtful] = np.nan
+
+    def fits(mark: str, factor: int) -> bool:
+        sizes = np.abs(readings[mark][doubtful])
+        return sure.size > 0 and bool(
+            np.all((sizes >= sure.min() / factor) & (sizes / factor <= sure.max()))
+        )
+
+    marks = [mark for mark in MARKS if fits(mark, _LIKELY)]
+    if expected:
+        marks = [expected] if fits(expected, _CREDIBLE) or not marks else []
+    values[doubtful] = readings[marks[0]][doubtful] if len(marks) == 1 else np.nan
     return values
-
-
-def _is_near(sizes: Floats, others: Floats) -> bool:
-    return bool(
-        others.size
-        and np.all(sizes >= others.min() / _PLAUSIBLE_FACTOR)
-        and np.all(sizes / _PLAUSIBLE_FACTOR <= others.max())
-    )

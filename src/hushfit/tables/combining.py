@@ -161,7 +161,8 @@ def _rows_by_name(field: Field) -> dict[str, list[int]]:
 def _merged(ours: Field, theirs: Field) -> Field:
     """A column that both tables have. Data must agree; either may fill the other's gaps."""
     if ours.kind in _DATA:
-        for row in np.flatnonzero(~ours.missing & ~theirs.missing & (ours.values != theirs.values)):
+        differ = ~ours.missing & ~theirs.missing & (ours.values != theirs.values)
+        for row in np.flatnonzero(differ).tolist():
             if folded(ours.cells[row]) != folded(theirs.cells[row]):
                 raise TableError(
                     f"{ours.place(row)} has {ours.cells[row]!r}, but for the same specimen "

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from hushfit.acoustics.bands import band_frequency
 from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.errors import TableError
+from hushfit.limits import MIN_DISTINCT_ROWS
 from hushfit.tables.cells import folded
-from hushfit.tables.kinds import UNLABELLED, Kind, is_acoustic, is_prediction, is_rw, words
+from hushfit.tables.kinds import UNLABELLED, Kind, is_prediction, is_rating, is_rw, words
 from hushfit.tables.table import Field, Table
 
 MAX_LEVELS = 12
@@ -34,7 +36,13 @@ def default_target(table: Table, *, taken: Collection[int]) -> int:
     ]
     if not ratings and not numeric:
         raise TableError(f"{table.name} has no column of numbers to fit. Name one with --target.")
-    return (ratings or numeric)[-1]
+    target = (ratings or numeric)[-1]
+    if not ratings and table.fields[target].missing.mean() > 0.5:
+        raise TableError(
+            f"In {table.name}, the last column of numbers, {table.labels[target]!r}, is empty in "
+            "most rows. Say what to predict with --target."
+        )
+    return target
 
 
 def reasons_to_leave_out(table: Table, target: int) -> dict[int, str]:
@@ -52,6 +60,23 @@ def reasons_to_leave_out(table: Table, target: int) -> dict[int, str]:
     )
 
 
+def ends_in_summary(table: Table) -> bool:
+    """Whether the last row is the sum of those above, or is their mean and has no name."""
+    columns = [
+        field.values
+        for field in table.fields
+        if field.kind is Kind.NUMBER and np.isfinite(field.values[-1])
+    ]
+    if len(columns) < 2 or len(table) < MIN_DISTINCT_ROWS:
+        return False
+    last, above = np.array(columns)[:, -1], np.ma.masked_invalid(np.array(columns)[:, :-1])
+    names = table.specimen_column
+    # The centre point of a design is the mean of the rest too, but it has a name.
+    unnamed = names is not None and table.fields[names].missing[-1]
+    is_sum = np.ma.allclose(last, above.sum(axis=1), rtol=0.001, atol=0)
+    return is_sum or bool(unnamed and np.ma.allclose(last, above.mean(axis=1), rtol=0.02, atol=0))
+
+
 def is_constant(field: Field) -> bool:
     cells, values = field.cells[~field.missing], field.values[~field.missing]
     return len(set(values if np.isfinite(values).all() else map(folded, cells))) == 1
@@ -62,7 +87,7 @@ def _by_header(table: Table, field: Field) -> str | None:
         return "an earlier prediction"
     if band_frequency(field.label) is not None:
         return "a frequency band"
-    if is_acoustic(field.label) or _is_adaptation_term(table, field):
+    if is_rating(field.label) or _is_adaptation_term(table, field):
         return "an acoustic rating"
     return "the scatter of a result" if _is_scatter(field) else None
 
@@ -81,16 +106,28 @@ def _by_content(whole: Field, measured: Field) -> str | None:
     levels = Counter(map(folded, measured.cells[~measured.missing]))
     if len(levels) > MAX_LEVELS:
         return f"text with more than {MAX_LEVELS} different values"
-    if single := [level for level, count in levels.items() if count == 1]:
-        return f"text in which {single[0]!r} occurs only once; --inputs makes it a category"
-    return None
+    single = [level for level, count in levels.items() if count == 1]
+    if not single:
+        return None
+    _refuse_misspelling(measured, single, [level for level in levels if level not in single])
+    return f"text in which {single[0]!r} occurs only once; --inputs makes it a category"
+
+
+def _refuse_misspelling(field: Field, single: list[str], recurring: list[str]) -> None:
+    """One slip must not cost a whole category."""
+    if len(single) <= 2 <= len(recurring) and (meant := get_close_matches(single[0], recurring)):
+        row = [folded(cell) for cell in field.cells].index(single[0])
+        raise TableError(
+            f"{field.place(row)}: {field.cells[row]!r} occurs only once. Is it {meant[0]!r}? "
+            "Correct it, or name the column in --inputs or --ignore."
+        )
 
 
 def _is_adaptation_term(table: Table, field: Field) -> bool:
     """Whether a column named C is the term of ISO 717-1, and not carbon or a third factor."""
     return (
         words(field.label) in (["c"], ["c", "db"])
-        and any(map(is_acoustic, table.labels))
+        and any(map(is_rating, table.labels))
         and (
             "db" in field.label.casefold()
             or not (Column(field.label).unit or np.any(field.values > 0))

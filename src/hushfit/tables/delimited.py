@@ -9,20 +9,26 @@ from itertools import chain
 
 from hushfit.errors import TableError
 from hushfit.tables.cells import is_number, plain
-from hushfit.tables.sheet import Row, Sheet, filled_rows
+from hushfit.tables.sheet import MAX_CELLS, Row, Sheet, filled_rows
+from hushfit.tables.units import is_unit
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250"]
+# With cp1250 among them, the commonest unit in a Western file, kg/m³, is often read as kg/mł.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_CHARACTERS = 4_000
+_STRONG_SEPARATOR = re.compile(r'(?<!,)[;\t] *"?[-−]?\d')
+_UNIT_AFTER_COMMA = re.compile(r"[^,\n]+, ([^,\n]+)(?:\n-?\d+(?:,\d+)?)+\s*")
 _FORMULA = re.compile(r"'*\s*[-=+@].", re.DOTALL)
 
 
 def read_delimited(content: bytes, name: str, encoding: str | None, delimiter: str | None) -> Sheet:
     encoding = encoding or _detect_encoding(content)
     text = _decode(content, name, encoding)
-    delimiter = delimiter or _detect_delimiter(text)
+    delimiter = delimiter or _detect_delimiter(text, name)
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise TableError(f"{delimiter!r} cannot be the delimiter. Give one character, such as ';'.")
+    if text.count(delimiter) > MAX_CELLS:
+        raise TableError(f"{name} is over the limit of {MAX_CELLS:,} cells. Split it.")
     rows, numbers = filled_rows(_split(text, name, delimiter), name)
     separator = DELIMITERS.get(delimiter, repr(delimiter))
     reading = f"{encoding.replace('_', '-')}, {separator}-separated"
@@ -53,8 +59,9 @@ def _unprotected(cell: str) -> str:
 def _detect_encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    return match.encoding if match else "utf_8"
+    # Numbers and units look like noise to the library, so its own ranking is not used.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 
 
 def _decode(content: bytes, name: str, encoding: str) -> str:
@@ -73,12 +80,24 @@ def _decode(content: bytes, name: str, encoding: str) -> str:
     return text.replace("\ufeff", "").replace("\u200b", "").rstrip("\x1a")
 
 
-def _detect_delimiter(text: str) -> str:
+def _detect_delimiter(text: str, name: str) -> str:
     from clevercsv import Sniffer
 
     lines = text[:_SAMPLE_CHARACTERS].splitlines()
-    sample = "\n".join(lines[:-1] if len(text) > _SAMPLE_CHARACTERS and lines[1:] else lines)
-    dialect = Sniffer().sniff(sample, delimiters=list(DELIMITERS))
+    if len(text) > _SAMPLE_CHARACTERS:
+        lines = lines[:-1] or lines
+    sample = "\n".join(lines)
+    if (header := _UNIT_AFTER_COMMA.fullmatch(sample)) and is_unit(header[1]):
+        raise TableError(
+            f"{name} could be two columns, or one with decimal commas. "
+            "Give --delimiter comma for two, or --delimiter semicolon for one."
+        )
+    # Where semicolons or tabs lead up to the numbers, the commas are decimal marks.
+    numeric = [line for line in lines if re.search(r"\d", line)]
+    commas_separate = 2 * sum(map(bool, map(_STRONG_SEPARATOR.search, numeric))) <= len(numeric)
+    dialect = Sniffer().sniff(
+        sample, [mark for mark in DELIMITERS if mark != "," or commas_separate]
+    )
     return (dialect and dialect.delimiter) or ";"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from hushfit.acoustics.bands import band_frequency
@@ -11,9 +11,10 @@ from hushfit.errors import TableError
 from hushfit.tables.cells import folded, is_missing, is_number, is_word
 from hushfit.tables.dataset import LeftOut
 from hushfit.tables.grid import Grid
-from hushfit.tables.units import is_unit, units_differ
+from hushfit.tables.units import is_quantity, is_unit, units_differ
 
 _SAMPLE_ROWS = 200
+_FEWEST_BANDS = 5
 _TOTALS = (
     r"(?:grand |sub-? ?|overall |column )?(?:totals?|sum|means?|averages?|avg|median|summary"
     r"|mittelwert|summe|gesamt|prosjek|ukupno|moyenne|promedio|σ|∑)"
@@ -34,6 +35,8 @@ _DELIMITER_HINT = "If the columns were split wrongly, give the --delimiter."
 class Layout:
     labels: list[str]
     """One for each column of the grid; empty where it has no header."""
+    header_row: int
+    """As a spreadsheet counts."""
     body: list[int]
     """The positions of the grid's rows that are specimens."""
     left_out: tuple[LeftOut, ...]
@@ -50,6 +53,7 @@ def find_layout(grid: Grid) -> Layout:
     _check_lengths(grid, header, body)
     return Layout(
         labels=_labels(grid, header, has_units=start > header + 1),
+        header_row=grid.row_numbers[header],
         body=body,
         left_out=tuple(
             LeftOut(f"{grid.source.name}, row {grid.row_numbers[row]}", reason)
@@ -75,14 +79,17 @@ def _find_header(grid: Grid, numeric: list[int]) -> int:
     candidates: list[int] = []
     for position, row in enumerate(grid.rows[:_SAMPLE_ROWS]):
         cells = [row[column] for column in numeric if row[column]]
-        if candidates and any(map(is_number, cells)) and not any(map(is_word, cells)):
-            if 2 * len(cells) > len(numeric) and not _are_bands(cells):
-                break
+        if candidates and 2 * len(cells) > len(numeric) and _are_values(cells):
+            break
         if 2 * len(cells) >= len(numeric) and not _is_unit_row(grid.rows, position):
             candidates.append(position)
-    header = max(reversed(candidates), key=lambda row: _count_names(grid.rows[row]), default=0)
-    names = [grid.rows[header][column] for column in numeric]
-    if not any(map(is_word, names)) and not _are_bands(names):
+
+    def merit(position: int) -> tuple[int, int]:
+        """Among equals, the first row after the last empty line wins."""
+        return _count_names(_heading(grid, position)), grid.row_numbers[position] - position
+
+    header = max(candidates, key=merit, default=0)
+    if _are_values([grid.rows[header][column] for column in numeric]):
         raise TableError(
             f"{grid.source.name} has no header: row {grid.row_numbers[header]} already holds "
             "numbers. Add a row that names each column."
@@ -90,40 +97,46 @@ def _find_header(grid: Grid, numeric: list[int]) -> int:
     return header
 
 
-def _are_bands(cells: Sequence[str]) -> bool:
-    bands = [band_frequency(cell) or 0 for cell in cells]
-    return len(bands) >= 5 and all(bands) and bands == sorted(set(bands))
+def _are_values(cells: Sequence[str]) -> bool:
+    return any(map(is_number, cells)) and not any(map(is_word, cells)) and not _bands(cells)
+
+
+def _bands(cells: Sequence[str]) -> list[float]:
+    """The frequencies, if the numbers in a row are the header of a spectrum."""
+    bands = [band_frequency(cell) or 0 for cell in cells if is_number(cell)]
+    in_order = bands in (sorted(set(bands)), sorted(set(bands), reverse=True))
+    return bands if len(bands) >= _FEWEST_BANDS and all(bands) and in_order else []
 
 
 def _count_names(row: Sequence[str]) -> int:
-    return len({cell for cell in row if is_word(cell)}) + sum(
-        map(bool, [cell for cell in row if is_number(cell)])
-    ) * _are_bands([cell for cell in row if is_number(cell)])
+    names = {cell for cell in row if is_word(cell) and not is_quantity(cell) and cell[-1] != ":"}
+    return len(names) + len(_bands(row))
 
 
 def _is_unit_row(rows: Sequence[Sequence[str]], position: int) -> bool:
     if not 0 < position < len(rows):
         return False
     row, above = rows[position], rows[position - 1]
+    # A label merged down over both rows is no unit, and "1" is the unit of a ratio.
     cells = [cell for cell, label in zip(row, above, strict=True) if cell not in ("", label)]
-    words = [cell for cell in cells if is_word(cell)]
+    words = list(filter(is_word, cells))
     units = sum(bool(_BRACKETED.fullmatch(word)) or is_unit(word) for word in words)
-    return (
-        2 * units >= len(words) > 0
-        and not any(is_number(cell) and cell != "1" for cell in cells)
-        and units > cells.count("1")
-        and sum(map(bool, above)) >= len(words)
-        and not any(map(is_number, above[:1]))
+    return len(words) <= min(2 * units, sum(map(bool, above))) and units > cells.count("1") == sum(
+        map(is_number, cells)
     )
 
 
+def _heading(grid: Grid, position: int) -> Sequence[str]:
+    """A row, with its blanks filled from above if it is the lower half of a header."""
+    row, above = grid.rows[position], grid.rows[position - 1]
+    adjacent = grid.row_numbers[position - 1] + 1 == grid.row_numbers[position]
+    if not adjacent or sum(map(bool, above)) <= 2 or (any(map(is_number, row)) and not _bands(row)):
+        return row
+    return [label or upper for label, upper in zip(row, above, strict=True)]
+
+
 def _labels(grid: Grid, header: int, *, has_units: bool) -> list[str]:
-    labels = list(grid.rows[header])
-    if header and grid.row_numbers[header - 1] + 1 == grid.row_numbers[header]:
-        above = grid.rows[header - 1]
-        if sum(map(bool, above)) > 2:  # The upper half of a header in two rows.
-            labels = [label or upper for label, upper in zip(labels, above, strict=True)]
-    labels = [" ".join(label.split()) for label in labels]
+    labels = [" ".join(label.split()) for label in _heading(grid, header)]
     if has_units:
         labels = [
             _with_unit(label, cell, grid.place(header + 1, column))
@@ -145,41 +158,52 @@ def _with_unit(label: str, cell: str, place: str) -> str:
 def _rows_to_skip(grid: Grid, header: int, start: int, numeric: list[int]) -> dict[int, str]:
     rows = grid.rows
     headings = {tuple(map(folded, row)) for row in rows[header:start]}
-    probe = numeric[-1]
+    last = numeric[-1]
     reasons = {}
-    for position in range(start, len(rows)):
-        row = rows[position]
-        first = row[0] or next(filter(None, row))
+    for position, row in enumerate(rows[start:], start):
+        first = _first(row)
         if _TOTAL.fullmatch(first):
-            reasons[position] = f"a summary ({first})"
-        elif row[probe][:1].isdigit() and row[probe] != rows[header][probe]:
-            continue
+            reasons[position] = "a summary"
+        elif row[last][:1].isdigit() and row[last] != rows[header][last] and first[-1] != ":":
+            continue  # Nearly every row is a specimen, and is recognised this cheaply.
         elif tuple(map(folded, row)) in headings:
             reasons[position] = "the header again"
-        elif is_word(first) and _is_remark(row, first, numeric):
+        elif is_word(first) and _is_remark(row, numeric):
             reasons[position] = "a remark"
+    return reasons | dict.fromkeys(_statistics(rows, start, reasons), "a summary")
+
+
+def _statistics(rows: Sequence[Sequence[str]], start: int, skipped: Collection[int]) -> list[int]:
+    """The rows at the foot that are named Max, SD and the like."""
+    foot = []
     for position in reversed(range(start, len(rows))):
-        if position not in reasons:
-            column, first = next(pair for pair in enumerate(rows[position]) if pair[1])
-            if (
-                not _STATISTIC.fullmatch(first)
-                or (not reasons
-                and column not in numeric
-                and len(first) < 2)
-            ):
-                break
-            if sum(row[column] == first for row in rows[start:]) > 1:
-                break
-            reasons[position] = f"a summary ({first})"
-    return reasons
+        name = _first(rows[position])
+        if position in skipped:
+            continue
+        if not _STATISTIC.fullmatch(name) or sum(_first(row) == name for row in rows[start:]) > 1:
+            break
+        foot.append(position)
+    # After specimens A to M, N is a specimen too.
+    is_fourteenth = (
+        len(foot) == 1 and len(_first(rows[foot[0]])) == 1 and foot[0] - 1 not in skipped
+    )
+    return [] if is_fourteenth else foot
 
 
-def _is_remark(row: Sequence[str], first: str, numeric: list[int]) -> bool:
-    filled = [cell for cell in row if not is_missing(cell)]
+def _first(row: Sequence[str]) -> str:
+    return row[0] or next(filter(None, row))
+
+
+def _is_remark(row: Sequence[str], numeric: list[int]) -> bool:
+    first = _first(row)
+    filled = sum(map(bool, row))
     if any(is_number(row[column]) for column in numeric):
-        return first.endswith(":") and len(filled) == 2 < len(numeric)
-    alone_among_numbers = len(filled) == 1 < len(row) and row.index(first) in numeric
-    return alone_among_numbers or (len(row) > 1 and bool(_REMARK.match(first))) or first[0] == "#"
+        return first.endswith(":") and filled == 2 < len(row)
+    alone_among_numbers = filled == 1 < len(row) and row.index(first) in numeric
+    # A row with "n/a" in it is a specimen, however long its name.
+    return alone_among_numbers or (
+        bool(_REMARK.match(first)) and not any(map(is_missing, filter(None, row)))
+    )
 
 
 def _check_lengths(grid: Grid, header: int, body: list[int]) -> None:

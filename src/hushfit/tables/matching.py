@@ -94,7 +94,7 @@ def read_field(field: Field, column: Column) -> Floats:
         return field.numbers()
     positions = _level_positions(column)
     values = np.array([positions.get(folded(cell), math.nan) for cell in field.cells])
-    for row in np.flatnonzero(np.isnan(values) & ~field.missing):
+    for row in np.flatnonzero(np.isnan(values) & ~field.missing).tolist():
         raise TableError(f"{field.place(row)}: {_unknown_level(field.cells[row], column)}")
     return values
 

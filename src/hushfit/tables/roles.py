@@ -14,7 +14,12 @@ from hushfit.limits import MAX_INPUTS, MAX_ROWS_TO_FIT, MIN_DISTINCT_ROWS
 from hushfit.tables.cells import folded
 from hushfit.tables.combining import combine
 from hushfit.tables.dataset import Dataset, LeftOut
-from hushfit.tables.defaults import default_target, is_constant, reasons_to_leave_out
+from hushfit.tables.defaults import (
+    default_target,
+    ends_in_summary,
+    is_constant,
+    reasons_to_leave_out,
+)
 from hushfit.tables.grid import DETECT, ReadOptions
 from hushfit.tables.kinds import UNLABELLED, Kind
 from hushfit.tables.matching import read_field
@@ -40,7 +45,8 @@ AUTOMATIC = Roles()
 def load_dataset(
     paths: Iterable[str | Path], roles: Roles = AUTOMATIC, options: ReadOptions = DETECT
 ) -> Dataset:
-    return make_dataset(combine([read_table(path, options) for path in paths]), roles)
+    tables = [read_table(path, options, max_rows=MAX_ROWS_TO_FIT) for path in paths]
+    return make_dataset(combine(tables), roles)
 
 
 def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
@@ -48,6 +54,8 @@ def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
     if len(table) > MAX_ROWS_TO_FIT:
         raise too_many_rows(table.name, MAX_ROWS_TO_FIT)
     table = _without_excluded(table, roles.exclude)
+    if ends_in_summary(table):
+        table = _without(table, {len(table) - 1: "the sum or the mean of the rows above"})
     group = _find(table, roles.group) if roles.group else None
     target, reasons = _assign(table, roles, group)
     inputs = [index for index in range(len(table.fields)) if index not in (target, *reasons)]
@@ -58,7 +66,7 @@ def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
     kept = _complete_rows(table, [*inputs, target, *([] if group is None else [group])])
     reasons |= {index: "constant" for index in inputs if is_constant(kept.fields[index])}
     fields = [kept.fields[index] for index in inputs if index not in reasons]
-    columns = tuple(_column(field, table.fields[kept.fields.index(field)].kind) for field in fields)
+    columns = tuple(map(_column, fields))
     values = np.column_stack([*map(read_field, fields, columns), kept.numbers(target)])
     left_out = tuple(LeftOut(table.labels[index], reasons[index]) for index in sorted(reasons))
     _check_values(kept, values, table.labels[target], left_out)
@@ -129,6 +137,8 @@ def _without_excluded(table: Table, items: Sequence[str]) -> Table:
                 f"Name it like {table.specimens[0]!r} or {table.row_name(len(table) - 1)!r}."
             )
         unwanted.add(folded(name))
+    if all(its & unwanted for its in names):
+        raise TableError(f"Every specimen in {table.name} is excluded. Exclude fewer.")
     return _without(
         table, {row: "excluded, as asked" for row, its in enumerate(names) if its & unwanted}
     )
@@ -147,10 +157,15 @@ def _without(table: Table, reasons: dict[int, str]) -> Table:
     return replace(kept, rows_left_out=table.rows_left_out + left_out)
 
 
-def _column(field: Field, kind: Kind) -> Column:
-    if kind is Kind.NUMBER or np.isfinite(field.values).all():
+def _column(field: Field) -> Column:
+    if field.kind is Kind.NUMBER or 2 * np.isfinite(field.values).sum() >= len(field.values):
         return Column(field.label)
     spellings = {folded(cell): str(cell) for cell in reversed(field.cells)}
+    if len(spellings) > MAX_INPUTS:
+        raise TableError(
+            f"{field.label!r} has {len(spellings):,} different texts, over the limit of "
+            f"{MAX_INPUTS} levels for a category. Leave it out of --inputs."
+        )
     return Column(field.label, tuple(spellings[level] for level in sorted(spellings)))
 
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from hushfit.errors import TableError
 from hushfit.limits import MAX_ROWS_TO_PREDICT
 
-MAX_CELLS = 20_000_000
+MAX_CELLS = 10_000_000
 MAX_COLUMNS = 2_000
-_ROOM_FOR_TITLES = 1_000
+_MAX_LINES = 2 * MAX_ROWS_TO_PREDICT + 1_000  # Some programs leave every other line empty.
 
 Row = tuple[str, ...]
+Area = tuple[tuple[int, int], tuple[int, int]]
+"""The (row, column) of the top left and of the bottom right cell, from 0."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,14 +30,13 @@ def filled_rows(rows: Iterable[Row], name: str) -> tuple[list[Row], list[int]]:
     numbers: list[int] = []
     width = 0
     for number, row in enumerate(rows, start=1):
-        if not any(row):
-            continue
-        kept.append(row)
-        numbers.append(number)
-        width = max(width, len(row))
-        if len(kept) > MAX_ROWS_TO_PREDICT + _ROOM_FOR_TITLES:
+        if number > _MAX_LINES:
             raise too_many_rows(name, MAX_ROWS_TO_PREDICT)
-        check_extent(len(kept), width, name)
+        if any(row):
+            kept.append(row)
+            numbers.append(number)
+            width = max(width, len(row))
+            check_extent(len(kept), width, name)
     return kept, numbers
 
 

@@ -1,5 +1,6 @@
 """A table: labelled columns, with a row for each specimen."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -46,7 +47,7 @@ class Field:
         return f"{self.files[position]}, row {self.rows[position]}, column {self.label!r}"
 
     def numbers(self) -> Floats:
-        for position in np.flatnonzero(np.isnan(self.values) & ~self.missing):
+        for position in np.flatnonzero(np.isnan(self.values) & ~self.missing).tolist():
             raise TableError(f"{self.place(position)}: {complaint(self.cells[position])}")
         return self.values.copy()
 
@@ -109,7 +110,7 @@ class Table:
         """A column as typed, except that numbers have a decimal point and no other marks."""
         field = self.fields[index]
         return [
-            cell if value != value or _reads_as(cell, value) else plain(value)
+            cell if math.isnan(value) or _reads_as(cell, value) else plain(value)
             for cell, value in zip(field.cells, field.values.tolist(), strict=True)
         ]
 
@@ -129,14 +130,17 @@ class Table:
         return replace(self, fields=(*self.fields, field))
 
 
-def read_table(path: str | Path, options: ReadOptions = DETECT) -> Table:
-    return to_table(read_grid(path, options))
+def read_table(
+    path: str | Path, options: ReadOptions = DETECT, *, max_rows: int = MAX_ROWS_TO_PREDICT
+) -> Table:
+    """The table in a file, without its titles, units, summaries and remarks."""
+    return to_table(read_grid(path, options), max_rows=max_rows)
 
 
-def to_table(grid: Grid) -> Table:
+def to_table(grid: Grid, *, max_rows: int = MAX_ROWS_TO_PREDICT) -> Table:
     layout = find_layout(grid)
-    if len(layout.body) > MAX_ROWS_TO_PREDICT:
-        raise too_many_rows(grid.source.name, MAX_ROWS_TO_PREDICT)
+    if len(layout.body) > max_rows:
+        raise too_many_rows(grid.source.name, max_rows)
     cells = np.array([grid.rows[row] for row in layout.body], dtype=object)
     rows = np.array(grid.row_numbers, dtype=np.intp)[layout.body]
     files = np.array([grid.source.name], dtype=object).repeat(len(rows))
@@ -153,7 +157,10 @@ def to_table(grid: Grid) -> Table:
     )
     if grid.hides_percentages:
         _refuse_fractions(fields)
-    return Table(sources=(grid.source,), fields=fields, rows_left_out=layout.left_out)
+    source = grid.source
+    if layout.header_row > 1:
+        source = replace(source, reading=f"{source.reading}, header in row {layout.header_row}")
+    return Table(sources=(source,), fields=fields, rows_left_out=layout.left_out)
 
 
 def _reads_as(cell: str, value: float) -> bool:

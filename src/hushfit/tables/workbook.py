@@ -2,11 +2,12 @@
 
 import io
 from collections.abc import Iterator
+from itertools import product
 from typing import TYPE_CHECKING
 
 from hushfit.errors import TableError
 from hushfit.tables.cells import Stored, folded, is_number
-from hushfit.tables.sheet import Row, Sheet, check_extent, filled_rows
+from hushfit.tables.sheet import Area, Row, Sheet, check_extent, filled_rows
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -25,11 +26,15 @@ def read_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
 
     try:
         kind = archive.checked_kind(content, name) if content.startswith(_ZIP) else "xls"
+        ods = archive.survey_ods(content, name) if kind == "ods" else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         title = _named_sheet(book, wanted, name) if wanted else _only_table(book, name)
-        sheet = book.get_sheet_by_name(title, load_merged_cells=kind != "ods")
-        percentages = archive.percent_cells(content, title) if kind == "xlsx" else set()
-        merged = [] if kind == "ods" else sheet.merged_cell_ranges
+        sheet = book.get_sheet_by_name(title, load_merged_cells=not ods)
+        if ods:
+            percentages, merged = ods.percentages[title], ods.merged[title]
+        else:
+            percentages = archive.xlsx_percentages(content, title) if kind == "xlsx" else []
+            merged = sheet.merged_cell_ranges
         rows, numbers = filled_rows(_rows(sheet, name, percentages, merged), name)
     except (TableError, KeyboardInterrupt):
         raise
@@ -39,7 +44,7 @@ def read_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
             "Save it again as xlsx or CSV."
         ) from error
     return Sheet(
-        rows=rows, row_numbers=numbers, reading=f"sheet {title!r}", hides_percentages=kind != "xlsx"
+        rows=rows, row_numbers=numbers, reading=f"sheet {title!r}", hides_percentages=kind == "xls"
     )
 
 
@@ -77,23 +82,21 @@ def _only_table(book: "CalamineWorkbook", name: str) -> str:
 
 def _has_numbers(book: "CalamineWorkbook", title: str, name: str, in_a_row: int) -> bool:
     sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-    return any(sum(map(is_number, row)) >= in_a_row for row in _rows(sheet, name, set(), []))
+    return any(sum(map(is_number, row)) >= in_a_row for row in _rows(sheet, name, [], []))
 
 
 def _rows(
-    sheet: "CalamineSheet",
-    name: str,
-    percentages: set[tuple[int, int]],
-    merged: list[tuple[tuple[int, int], tuple[int, int]]],
+    sheet: "CalamineSheet", name: str, percentages: list[Area], merged: list[Area]
 ) -> Iterator[Row]:
     """Every row from the first. A cell merged downwards holds its value in each of its rows."""
     if sheet.end is None:
         return
     check_extent(sheet.end[0] + 1, sheet.end[1] + 1, name)
     rows = sheet.to_python(skip_empty_area=False)
-    for row, column in percentages:
-        if isinstance(value := rows[row][column], int | float):
-            rows[row][column] = value * 100
+    for (top, left), (bottom, right) in percentages:
+        for row, column in product(range(top, bottom + 1), range(left, right + 1)):
+            if isinstance(value := rows[row][column], int | float):
+                rows[row][column] = Stored(f"{_text(100 * value)}%")
     for (top, left), (bottom, _) in merged:
         for below in rows[top + 1 : bottom + 1]:
             below[left : left + 1] = rows[top][left : left + 1]
@@ -104,4 +107,4 @@ def _rows(
 def _text(value: object) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return Stored(f"{value:.15g}")  # Spreadsheets keep 15 digits; the rest is rounding noise.
-    return str(value).strip()
+    return value if isinstance(value, Stored) else str(value).strip()

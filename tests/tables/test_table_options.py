@@ -1,0 +1,36 @@
+import click
+from click.testing import CliRunner
+
+from hushfit.cli import table_options
+from hushfit.tables import load_dataset
+
+
+@click.command()
+@click.argument("path")
+@table_options.roles
+@table_options.reading
+def command(path, roles, options):
+    table_options.describe(load_dataset([path], roles, options))
+
+
+def test_options_reach_the_reader_and_the_account_goes_to_standard_error(save, panels):
+    path = save(panels.replace(",", "\t").replace(".", ","))
+    arguments = "--delimiter tab --decimal comma --ignore fines --ignore shift --exclude S2"
+    result = CliRunner().invoke(command, [str(path), *arguments.split()])
+    assert result.stdout == ""
+    assert result.stderr.splitlines() == [
+        "Read lab.csv: utf-8, tab-separated, decimal comma",
+        "Target: Rw (dB), in 8 rows",
+        "Inputs: Density (kg/m³)",
+        "Columns left out (3):",
+        "  Specimen: specimen names",
+        "  Fines (%), Shift (mm): ignored, as asked",
+        "Rows left out (1):",
+        "  S2: excluded, as asked",
+    ]
+
+
+def test_a_long_list_is_shortened_and_control_characters_are_not_printed(save, panels):
+    unmeasured = "".join(f"T\x1b{number},1,2,3,\n" for number in range(30))
+    result = CliRunner().invoke(command, [str(save(panels + unmeasured))])
+    assert "T 7 and 22 more: no value for Rw (dB)" in result.stderr

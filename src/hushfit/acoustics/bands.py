@@ -3,6 +3,8 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 # fmt: off
 THIRD_OCTAVES_HZ = (
@@ -20,20 +22,18 @@ _LABEL = re.compile(
     r"""
     (?:1/[13]\ ?(?:oct(?:ave)?\.?\ ?)?)?
     (?:
-        (?P<quantity>r'?|s?tl|sri|l[abcz]?[fsi]?eq|l[12bpz]|spl|t[23]0|rt(?:60)?|t|f|band)
+        (?P<quantity>r'?|s?tl|sri|l[abcz]?[fsi]?eq|l[12bpz]|spl|t[23]0|rt(?:60)?|t|f|band|hz)
         \ ?(?:db\ )?(?:(?:at|@|-|:|=)\ ?)?
     )??
-    (?:
-        (?P<grouped>[1-9]\d?[ .,']\d{3})(?!\ ?k)
-        | (?P<whole>\d+)(?:k(?P<after_k>\d+)|(?:[.,](?P<decimals>\d+))?\ ?(?P<kilo>k)?)
-    )
+    (?P<whole>\d+)
+    (?: k(?P<after_k>\d+) | (?:(?P<mark>[ .,'])(?P<after_mark>\d+))?\ ?(?P<kilo>k)? )
     \ ?(?P<hertz>hz)?
     (?:[ ,/]*(?:r\ )?db)?
     """,
     re.VERBOSE | re.ASCII,
 )
 # With no unit, "T20" or "f100" is more likely a test's or a material's name than a band.
-_NEEDS_NO_UNIT = re.compile(r"r'?|s?tl|sri|l\w*eq|spl|band")
+_NEEDS_NO_UNIT = re.compile(r"r'?|s?tl|sri|l\w*eq|spl|band|hz")
 
 
 def bands_between(lowest_hz: float, highest_hz: float) -> tuple[float, ...]:
@@ -56,15 +56,32 @@ def band_frequency(label: str) -> float | None:
     match = _LABEL.fullmatch(" ".join(re.sub(r"[_()\[\]]", " ", text).split()))
     if not match:
         return None
-    if match["grouped"]:
-        frequency_hz = float(re.sub(r"\D", "", match["grouped"]))
-    else:
-        frequency_hz = float(f"{match['whole']}.{match['after_k'] or match['decimals'] or 0}")
-        frequency_hz *= 1000 if match["kilo"] or match["after_k"] else 1
+    band = next(filter(None, map(nominal_frequency, _readings(match))), None)
     quantity = match["quantity"]
-    if quantity and not match["hertz"]:
+    if band and quantity and not match["hertz"]:
         # "R10" and "R 20" are replicates; ratings begin at 50 Hz.
-        too_low = frequency_hz < 49 and not quantity.endswith("eq")
+        too_low = band < 50 and not quantity.endswith("eq")
         if too_low or not _NEEDS_NO_UNIT.fullmatch(quantity):
             return None
-    return nominal_frequency(frequency_hz)
+    return band
+
+
+def listed(bands_hz: Iterable[float]) -> str:
+    """Bands for a message, with runs joined: "50–100, 4000 Hz"."""
+    steps = enumerate(sorted(map(THIRD_OCTAVES_HZ.index, bands_hz)))
+    runs = [
+        [f"{THIRD_OCTAVES_HZ[position]:g}" for _, position in run]
+        for _, run in groupby(steps, key=lambda step: step[1] - step[0])
+    ]
+    parts = (f"{run[0]}–{run[-1]}" if len(run) > 3 else ", ".join(run) for run in runs)
+    return f"{', '.join(parts)} Hz"
+
+
+def _readings(label: re.Match[str]) -> Iterator[float]:
+    """What the digits may mean, the likeliest first: 1.250 is 1250, but 63.096 is 63."""
+    whole, fraction = label["whole"], label["after_k"] or label["after_mark"] or ""
+    in_kilohertz = label["kilo"] or label["after_k"]
+    if len(fraction) == 3 and len(whole) <= 2 and int(whole) and not in_kilohertz:
+        yield float(whole + fraction)
+    if label["mark"] not in (" ", "'"):
+        yield float(f"{whole}.{fraction}") * (1000 if in_kilohertz else 1)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hushfit.acoustics import curves
-from hushfit.acoustics.bands import OCTAVES_HZ, nominal_frequency
+from hushfit.acoustics.bands import OCTAVES_HZ, bands_between, nominal_frequency
 from hushfit.arrays import Floats, Integers
 from hushfit.errors import HushfitError
 
@@ -162,6 +162,18 @@ def rate(frequencies_hz: ArrayLike, values_db: ArrayLike) -> Rating:
         )
     bands, in_octaves = _nominal_bands(frequencies.tobytes())
     return Rating(bands, values, in_octaves)
+
+
+def octave_values(rating: Rating) -> tuple[tuple[float, ...], Floats]:
+    """The octaves whose thirds are all given, and R in each: their mean transmitted power."""
+    given = rating.frequencies_hz
+    if rating.in_octaves:
+        return given, rating.values_db
+    thirds = {octave: bands_between(octave / 1.4, octave * 1.4) for octave in OCTAVES_HZ}
+    whole = {octave: bands for octave, bands in thirds.items() if set(bands) <= set(given)}
+    positions = np.array([list(map(given.index, bands)) for bands in whole.values()], dtype=int)
+    tenths = rating.values_db[..., positions.reshape(-1, 3)] * 10
+    return tuple(whole), _loss(tenths, np.full(3, 1 / 3))
 
 
 def highest_shift(excess: Floats, allowed: float) -> Floats:

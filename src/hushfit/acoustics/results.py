@@ -1,0 +1,128 @@
+"""The ratings of a file's specimens, each with what limits it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hushfit.acoustics.bands import listed
+from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate
+from hushfit.acoustics.spectra import Spectra
+from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
+from hushfit.arrays import Flags, Floats
+from hushfit.tables import to_csv
+
+_MAIN = ("rw", "stc", "oitc")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class RatedSpectra:
+    spectra: Spectra
+    rating: Rating
+    situation: str
+    """Of ISO 12999-1: A, B or C."""
+    numbers: dict[str, Floats]
+    """Each of `RATINGS`, then `rw_fine` and `rw_uncertainty` (95 %, two-sided)."""
+    lower_bounds: list[tuple[str, ...]]
+    """For each specimen, the ratings that the limit of measurement may hold down."""
+    notes: list[str]
+
+    def to_csv(self) -> str:
+        columns = [column.tolist() for column in self.numbers.values()]
+        bounds = map(" ".join, self.lower_bounds)
+        return to_csv(
+            ["specimen", *self.numbers, "lower_bounds", "note"],
+            zip(self.spectra.names, *columns, bounds, self.notes, strict=True),
+        )
+
+    def records(self) -> list[dict[str, object]]:
+        octaves_hz, octaves_db = octave_values(self.rating)
+        return [
+            {
+                "specimen": name,
+                **self.numbers_of(series),
+                "lower_bounds": self.lower_bounds[series],
+                "note": self.notes[series],
+                "at_limit_hz": self.spectra.bands_where(self.spectra.at_limit[series]),
+                "octaves_hz": octaves_hz,
+                "octaves_db": octaves_db[series].round(1).tolist(),
+            }
+            for series, name in enumerate(self.spectra.names)
+        ]
+
+    def numbers_of(self, series: int) -> dict[str, float | None]:
+        found = {name: float(column[series]) for name, column in self.numbers.items()}
+        return {
+            name: None if np.isnan(value) else int(value) if name in RATINGS else value
+            for name, value in found.items()
+        }
+
+    def notices(self) -> Iterator[str]:
+        """What a reader who skips the notes must still be told."""
+        names = self.spectra.names
+        unrated = np.flatnonzero(np.isnan(self.numbers["rw"]))
+        limited = np.flatnonzero([bool(bounds) for bounds in self.lower_bounds])
+        for found, what in ((unrated, "No Rw"), (limited, "Lower bounds")):
+            if found.size:
+                yield (
+                    f"{what} for {found.size:,} of {len(names):,} specimens. "
+                    f"{names[found[0]]}: {self.notes[found[0]]}"
+                )
+
+
+def rate_spectra(spectra: Spectra, situation: str = "A") -> RatedSpectra:
+    rating = rate(spectra.frequencies_hz, spectra.values)
+    # Adding zero turns −0 into 0.
+    numbers = {name: getattr(rating, name) + 0.0 for name in (*RATINGS, "rw_fine")}
+    expanded = np.nan if rating.in_octaves else TWO_SIDED_95 * rating_uncertainty("rw", situation)
+    numbers["rw_uncertainty"] = np.where(np.isnan(numbers["rw"]), np.nan, round(expanded, 1))
+
+    # Specimens with the same gaps and marks share a note.
+    states = np.packbits(np.hstack([np.isnan(spectra.values), spectra.at_limit]), axis=1)
+    keys = states.view(f"V{states.shape[1]}").ravel()
+    _, examples, alike = np.unique(keys, return_index=True, return_inverse=True)
+    remarks = [
+        _remarks(spectra, rating, ~np.isnan(spectra.values[series]), spectra.at_limit[series])
+        for series in examples
+    ]
+    return RatedSpectra(
+        spectra=spectra,
+        rating=rating,
+        situation=situation,
+        numbers=numbers,
+        lower_bounds=[remarks[kind][0] for kind in alike],
+        notes=[remarks[kind][1] for kind in alike],
+    )
+
+
+def title(name: str) -> str:
+    """A rating's name as the standards write it: `ctr_50_3150` is Ctr,50–3150."""
+    head, *limits = name.split("_")
+    symbol = head.capitalize() if head in ("rw", "ctr") else head.upper()
+    return symbol + ("," if limits and head == "ctr" else "") + "–".join(limits)
+
+
+def _remarks(
+    spectra: Spectra, rating: Rating, measured: Flags, at_limit: Flags
+) -> tuple[tuple[str, ...], str]:
+    given, limited = set(spectra.bands_where(measured)), set(spectra.bands_where(at_limit))
+    names = RATINGS[:3] if rating.in_octaves else RATINGS
+    needs = {name: set(rating.bands_of(name)) for name in names}
+    # Without Rw there are no terms, and with Rw a bound they could move either way.
+    if needs["rw"] - given:
+        needs = {name: bands for name, bands in needs.items() if name in _MAIN}
+    bounds = [name for name, bands in needs.items() if bands <= given and bands & limited]
+    if "rw" in bounds:
+        bounds = [name for name in bounds if name in _MAIN]
+    lacking = defaultdict(list)
+    for name, bands in needs.items():
+        if bands - given:
+            lacking[listed(bands - given)].append(title(name))
+    sentences = [f"No {' or '.join(lost)} without {bands}." for bands, lost in lacking.items()]
+    if limited:
+        so = f": only a lower bound for {'; '.join(map(title, bounds))}" if bounds else ""
+        sentences.insert(0, f"Limit of measurement at {listed(limited)}{so}.")
+    if rating.in_octaves:
+        sentences.append("Octave bands: a laboratory rating and the other figures need thirds.")
+    return tuple(bounds), " ".join(sentences)

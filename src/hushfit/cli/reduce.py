@@ -1,0 +1,58 @@
+"""`hushfit reduce`: room levels to spectra of the sound reduction index."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hushfit.cli.options import as_json
+from hushfit.cli.table_options import reading
+from hushfit.cli.terminal import notify, print_json
+
+if TYPE_CHECKING:
+    from hushfit.tables import ReadOptions
+
+
+@click.command()
+@click.argument("levels", type=click.Path(path_type=Path))
+@click.option("--area", metavar="S", type=float, required=True, help="Of the test opening, in m².")
+@click.option(
+    "--volume", metavar="V", type=float, required=True, help="Of the receiving room, in m³."
+)
+@click.option(
+    "--out",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the CSV to this file.",
+)
+@as_json
+@reading
+def command(
+    levels: Path,
+    area: float,
+    volume: float,
+    out: Path | None,
+    as_json: bool,
+    options: "ReadOptions",
+) -> None:
+    """Turn room levels into spectra of R.
+
+    LEVELS holds, for each band, the levels in the source room (L1) and the receiving room
+    (L2), the background and the reverberation time (T). `hushfit example` writes a template.
+    The spectra are printed as CSV, for `hushfit rate` and `hushfit fit`.
+    """
+    from hushfit.acoustics.band_files import read_spectra
+    from hushfit.acoustics.levels import reduce_levels
+    from hushfit.files import write_files
+
+    measured = read_spectra(levels, options)
+    spectra = reduce_levels(measured, area_m2=area, volume_m3=volume)
+    for line in (measured.summary, *spectra.notices):
+        notify(line)
+    if out:
+        write_files({out: spectra.to_csv()}, inputs=[levels])
+        notify(f"Wrote {out}.")
+    if as_json:
+        print_json(spectra.records())
+    elif not out:
+        click.echo(spectra.to_csv().encode(), nl=False)

@@ -1,0 +1,153 @@
+"""What one specimen's sheet says."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from hushfit.acoustics.curves import TERMS
+from hushfit.acoustics.levels import AREA, VOLUME
+from hushfit.acoustics.rating import round_half_away
+from hushfit.acoustics.results import RatedSpectra, title
+from hushfit.acoustics.uncertainty import (
+    ONE_SIDED_95,
+    SITUATIONS,
+    band_uncertainties,
+    rating_uncertainty,
+)
+from hushfit.columns import Column, simplified
+from hushfit.report.acoustics.charts import specimen_chart
+from hushfit.report.chart import Chart
+from hushfit.report.table import Table, number
+
+# The fields of the standard's form, and the labels that fill them. One that nothing fills
+# is left blank, to be written in.
+_FORM = {
+    "Laboratory": "lab|laboratory",
+    "Report number": "report(?:no|number)?",
+    "Client": "client|customer",
+    "Date of test": "(?:test)?date(?:oftest)?",
+    "Manufacturer": "manufacturer|maker",
+    "Mounting": "mounting",
+    AREA: "(?:test|specimen)?area",
+    "Surface mass (kg/m²)": "(?:surface|areal?)(?:mass|density)|massperunitarea",
+    "Source room volume (m³)": "sourceroom(?:volume)?",
+    VOLUME: "receivingroom(?:volume)?",
+    "Temperature (°C)": "(?:air)?temperature",
+    "Relative humidity (%)": "(?:relative)?humidity",
+    "Static pressure (kPa)": "staticpressure",
+    "Facility limit R′max (dB)": "(?:facilitylimit)?rmax|facilitylimit",
+}
+_ROOM_FOR_OTHERS = 8
+_LONGEST_DETAIL = 80
+_LETTERS_A_LINE = 45
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sheet:
+    name: str
+    details: list[tuple[str, str]]
+    more_details: int
+    """How many of the file's details found no room."""
+    table: Table
+    chart: Chart
+    headline: str
+    figures: list[str]
+    uncertainty: str
+    note: str
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether the details need small type, for the sheet to stay on one page."""
+        return sum(len(label + text) // _LETTERS_A_LINE for label, text in self.details) > 1
+
+
+def make_sheet(rated: RatedSpectra, series: int, given: Mapping[str, str]) -> Sheet:
+    """`given` holds details that apply wherever the file has none."""
+    spectra = rated.spectra
+    name = spectra.names[series]
+    own = {label: cells[series] for label, cells in spectra.details.items()}
+    form, others = _fill_form({label: text for label, text in own.items() if text != name}, given)
+    table = _band_table(rated, series)
+    known = [key for key in (*TERMS, "stc", "oitc") if rated.numbers_of(series)[key] is not None]
+    return Sheet(
+        name=name,
+        details=[(_cut(label), _cut(text)) for label, text in form + others[:_ROOM_FOR_OTHERS]],
+        more_details=len(others[_ROOM_FOR_OTHERS:]),
+        table=table,
+        chart=specimen_chart(rated, series, table),
+        headline=_headline(rated, series),
+        figures=[_figure(rated, series, key) for key in known if key not in ("c", "ctr")],
+        uncertainty=_uncertainty(rated, series),
+        note=rated.notes[series],
+    )
+
+
+def _headline(rated: RatedSpectra, series: int) -> str:
+    """The end of "Rw (C; Ctr) = 30 (−2; −3) dB"."""
+    rw, c, ctr = (rated.numbers_of(series)[key] for key in ("rw", "c", "ctr"))
+    if rw is None:
+        return "cannot be given"
+    return f"{_relation(rated, series, 'rw')} {number(rw)} ({number(c)}; {number(ctr)}) dB"
+
+
+def _relation(rated: RatedSpectra, series: int, key: str) -> str:
+    return "≥" if key in rated.lower_bounds[series] else "="
+
+
+def _figure(rated: RatedSpectra, series: int, key: str) -> str:
+    value = f"{_relation(rated, series, key)} {number(rated.numbers_of(series)[key])}"
+    return f"{title(key)} {value} dB" if key in TERMS else f"{title(key)} (calculated) {value}"
+
+
+def _uncertainty(rated: RatedSpectra, series: int) -> str:
+    numbers = rated.numbers_of(series)
+    fine, expanded = numbers["rw_fine"], numbers["rw_uncertainty"]
+    if fine is None or expanded is None:
+        return ""
+    demonstrated = fine - ONE_SIDED_95 * rating_uncertainty("rw", rated.situation)
+    return (
+        f"In 0.1 dB steps, Rw {_relation(rated, series, 'rw')} {number(fine, '.1f')} ± "
+        f"{expanded:.1f} dB (95 %), which demonstrates {number(demonstrated, '.1f')} dB "
+        f"(95 %, one-sided). ISO 12999-1, situation {rated.situation}: "
+        f"{SITUATIONS[rated.situation]}; u is the standard uncertainty."
+    )
+
+
+def _band_table(rated: RatedSpectra, series: int) -> Table:
+    spectra, contour = rated.spectra, rated.rating.contour
+    shifted = contour.shape_db + rated.numbers["rw"][series]
+    reference = dict(zip(contour.bands_hz, shifted.tolist(), strict=True))
+    uncertainties = {} if rated.rating.in_octaves else band_uncertainties(rated.situation)
+    as_rated = round_half_away(spectra.values[series] * 10) / 10
+    at_limit = spectra.at_limit[series]
+    return Table(
+        title="Band values",
+        headers=["f (Hz)", "R (dB)", "Ref. (dB)", "u (dB)"],
+        rows=[
+            [
+                f"{band:g}",
+                "≥ " * bool(limited) + number(value, ".1f"),
+                number(reference[band], ".0f") if band in reference else "",
+                number(uncertainties.get(band), ".1f"),
+            ]
+            for band, value, limited in zip(spectra.frequencies_hz, as_rated, at_limit, strict=True)
+        ],
+        marked=frozenset(at_limit.nonzero()[0].tolist()),
+    )
+
+
+def _fill_form(
+    own: Mapping[str, str], given: Mapping[str, str]
+) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """The form's fields, and the details that belong in none of them."""
+    filled = [(label, text) for label, text in (*given.items(), *own.items()) if text]
+    others = {simplified(Column(label).name): (label, text) for label, text in filled}
+    form = []
+    for field, pattern in _FORM.items():
+        name = next((name for name in others if re.fullmatch(pattern, name)), None)
+        form.append((field, "") if name is None else others.pop(name))
+    return form, list(others.values())
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_DETAIL else f"{text[: _LONGEST_DETAIL - 1]}…"

@@ -87,7 +87,8 @@ def parse(content: bytes, *, name: str = MODEL_FILE) -> Model:
 
 def _first_fault(error: ValidationError, skipped: int = 0) -> str:
     """What is wrong and where, leaving out the first `skipped` steps of the way there."""
-    fault = error.errors()[0]
+    # A node of a gene fails once for each of its three forms, and the deepest try says most.
+    fault = max(error.errors()[:3], key=lambda fault: len(fault["loc"]))
     place = printable(".".join(map(str, fault["loc"][skipped:])))[:200]
     reason = fault["msg"].removeprefix("Value error, ")
     return (f"at {place}, " if place else "") + reason[0].lower() + reason[1:]

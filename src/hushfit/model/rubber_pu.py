@@ -56,20 +56,21 @@ class RubberPU(Model):
         heaviest_kg_m2 = X[:, _DENSITY.index] * _THICKEST_M
         excess = predicted - single_leaf_bound(heaviest_kg_m2, _WINDOW)
         too_high = predicted > _CEILING_DB
+        impossible = too_high & (excess >= 1)
         return [
             Objection(
-                too_high & (excess >= 1),
+                impossible,
                 lambda row: (
                     f"the equation is {excess[row]:.0f} dB above what {heaviest_kg_m2[row]:.0f} "
                     "kg/m² (a 20 mm panel) can give by the mass law"
                 ),
             ),
             Objection(
-                too_high,
+                too_high & ~impossible,
                 lambda row: f"the equation passes {_CEILING_DB} dB; the best specimen gave 36.5",
             ),
             Objection(
-                disagreement > _MOST_DISAGREEMENT_DB,
+                (disagreement > _MOST_DISAGREEMENT_DB) & ~too_high,
                 lambda row: (
                     "the equation and the paper's quadratic model differ by "
                     f"{disagreement[row]:.1f} dB here, so the specimens do not settle this recipe"

@@ -1,0 +1,45 @@
+"""`hushfit export`: a model's formula for other programs."""
+
+from pathlib import Path
+
+import click
+
+from hushfit.cli.terminal import notify
+
+# Listed here too, so that --help need not import NumPy.
+_FORMATS = ("python", "excel", "matlab", "c", "latex", "mathml", "text")
+
+
+@click.command()
+@click.argument("source", metavar="MODEL")
+@click.option(
+    "--to", type=click.Choice(_FORMATS, case_sensitive=False), default="text", show_default=True
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="The file to write, or a folder for it. A workbook needs one.",
+)
+def command(source: str, to: str, out: Path | None) -> None:
+    """Write a model's formula as code, a workbook or typeset text.
+
+    MODEL is a model file, the folder that holds it, or rubber-pu. Numbers keep every digit,
+    and inputs are in the units of your table.
+
+    \b
+      hushfit export results --to excel --out formula.xlsx
+      hushfit export rubber-pu --to python
+    """
+    from hushfit.export import export
+    from hushfit.files import write_files
+    from hushfit.model.file import load, locate
+
+    name, content = export(load(source), to)
+    if out:
+        path = out / name if out.is_dir() else out
+        write_files({path: content}, inputs=[locate(source)])
+        notify(f"Wrote {path}")
+    elif isinstance(content, str):
+        click.echo(content.encode(), nl=False)
+    else:
+        raise click.UsageError(f"A workbook cannot be printed. Add --out {name}.")

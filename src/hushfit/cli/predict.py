@@ -1,0 +1,76 @@
+"""`hushfit predict`: a model's answers for a table or for one recipe."""
+
+import sys
+from os.path import exists
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hushfit.cli import options as shared
+from hushfit.cli.table_options import reading
+from hushfit.cli.terminal import notify, print_json
+
+if TYPE_CHECKING:
+    from hushfit.tables import ReadOptions
+
+
+@click.command()
+@click.argument("source", metavar="MODEL")
+@click.argument("words", metavar="TABLE | NAME=VALUE...", nargs=-1, required=True)
+@shared.level
+@click.option("--extrapolate", is_flag=True, help="Give a marked number where support is lacking.")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write CSV here.")
+@shared.as_json
+@reading
+def command(
+    source: str,
+    words: tuple[str, ...],
+    level: float,
+    extrapolate: bool,
+    out: Path | None,
+    as_json: bool,
+    options: "ReadOptions",
+) -> None:
+    """Predict, with an interval, for a table or for one recipe.
+
+    MODEL is a model file, the folder that holds it, or rubber-pu. A table comes back as CSV
+    with the columns predicted, lower, upper and note. If it holds the measured result, the
+    error, bias and coverage are reported too.
+
+    \b
+      hushfit predict rubber-pu fine=35 density=915 pu=1340
+      hushfit predict results new_batch.xlsx --out predicted.csv
+    """
+    from hushfit.model.file import load, locate
+    from hushfit.predicting import predict_recipe, predict_table
+    from hushfit.tables import read_table
+
+    model = load(source)
+    is_table = len(words) == 1 and ("=" not in words[0] or exists(words[0]))  # noqa: PTH110
+    if is_table:
+        table = read_table(words[0], options)
+        predictions = predict_table(model, table, level=level, extrapolate=extrapolate)
+    else:
+        predictions = predict_recipe(model, words, level=level, extrapolate=extrapolate)
+    if out:
+        predictions.save(out, inputs=[locate(source), Path(words[0])])
+        notify(f"Wrote {out}")
+    if as_json:
+        print_json(predictions.records())
+    elif not is_table:
+        click.echo(predictions.describe())
+    elif not out:
+        _print_csv(predictions.to_csv())
+    for line in predictions.notices:
+        notify(line)
+    if predictions.check:
+        notify(str(predictions.check))
+
+
+def _print_csv(text: str) -> None:
+    from hushfit.formula.symbols import printable
+
+    if sys.stdout.isatty():  # A terminal would obey any control characters in the cells.
+        text = "\n".join(map(printable, text.split("\n")))
+    click.echo(text.encode(), nl=False)

@@ -8,7 +8,9 @@ from difflib import get_close_matches
 
 from hushfit.errors import TableError
 
-_UNIT_IN_BRACKETS = re.compile(r"(.*?\S)\s*(?:[(（]((?:[^()]|\([^()]*\))*)[)）]|\[([^\[\]]*)\])")
+_UNIT_IN_BRACKETS = re.compile(
+    r"(.*?\S)\s*(?:[(（]((?:[^()（）]|\([^()]*\))*)[)）]|\[([^\[\]]*)\])"
+)
 
 
 @dataclass(frozen=True, slots=True)

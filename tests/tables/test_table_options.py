@@ -20,13 +20,13 @@ def test_options_reach_the_reader_and_the_account_goes_to_standard_error(save, p
     assert result.stdout == ""
     assert result.stderr.splitlines() == [
         "Read lab.csv: utf-8, tab-separated, decimal comma",
+        "Rows left out (1):",
+        "  S2: excluded, as asked",
         "Target: Rw (dB), in 8 rows",
         "Inputs: Density (kg/m³)",
         "Columns left out (3):",
         "  Specimen: specimen names",
         "  Fines (%), Shift (mm): ignored, as asked",
-        "Rows left out (1):",
-        "  S2: excluded, as asked",
     ]
 
 

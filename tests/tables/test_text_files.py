@@ -53,6 +53,7 @@ SAVED_AS = {
     "line break in a label": lambda text: text.replace("Rw (dB)", '"Rw\n(dB)"'),
     "repeated header": lambda text: text.replace("S5", f"{text.splitlines()[0].upper()}\nS5"),
     "mean, deviation and count": lambda text: f"{text}Mean,45,927,0,17\nSD,44,200,1,4\nN,9,9,9,9\n",
+    "means in between": lambda text: text.replace("S4", "Mix A mean,0,900,0.25,15.9\nS4"),
     "unnamed sum": lambda text: f"{text},405,8250,0.125,154.8\n",
     "unnamed mean": lambda text: f"{text},45,916.7,0.0139,17.2\n",
     "remarks": lambda text: text.replace("S5", "# second day\nS5") + "\nSource: lab book, p. 4\n",
@@ -101,6 +102,10 @@ def test_rows_are_counted_as_a_spreadsheet_counts_them(table):
 def test_a_wordy_first_row_is_not_taken_for_the_header(table):
     read = table("Specimen,Binder,Rw\nS1,soft,broken\nS2,hard,12\nS3,soft,13\n")
     assert read.specimens == ("S1", "S2", "S3")
+
+
+def test_a_specimen_named_like_a_unit_is_not_a_row_of_units(table):
+    assert table("Specimen,a,b\nM2,,\nM3,1,2\n").specimens == ("M2", "M3")
 
 
 def test_the_fourteenth_letter_is_a_specimen_and_not_a_count(table):

@@ -10,7 +10,7 @@ import click
 from hushfit.cli.terminal import notify
 
 if TYPE_CHECKING:
-    from hushfit.tables import Dataset, LeftOut
+    from hushfit.tables import Dataset, LeftOut, Table
 
 Command = Callable[..., Any]
 
@@ -76,20 +76,30 @@ def roles(command: Command) -> Command:
     return _with_options(bundled, _ROLES)
 
 
+def describe_reading(read: "Table | Dataset") -> None:
+    """Say how the files were read, and which rows are left out and why."""
+    _tell(
+        *(f"Read {source.name}: {source.reading}" for source in read.sources),
+        *_by_reason("Rows left out", read.rows_left_out),
+    )
+
+
 def describe(dataset: "Dataset") -> None:
     """Say how the files were read, what is used, and what is left out and why."""
     inputs = [
         f"{column.label} [{_shortened(column.levels)}]" if column.levels else column.label
         for column in dataset.inputs
     ]
-    lines = [
-        *(f"Read {source.name}: {source.reading}" for source in dataset.sources),
+    describe_reading(dataset)
+    _tell(
         f"Target: {dataset.target.label}, in {len(dataset.y):,} rows",
         f"Inputs: {', '.join(inputs)}",
         *_by_reason("Columns left out", dataset.columns_left_out),
-        *_by_reason("Rows left out", dataset.rows_left_out),
         *dataset.notices,
-    ]
+    )
+
+
+def _tell(*lines: str) -> None:
     for line in lines:
         notify("".join(letter if letter.isprintable() else " " for letter in line))
 

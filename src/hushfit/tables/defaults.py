@@ -60,6 +60,7 @@ def reasons_to_leave_out(table: Table, target: int) -> dict[int, str]:
     )
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def ends_in_summary(table: Table) -> bool:
     """Whether the last row is the sum of those above, or is their mean and has no name."""
     columns = [

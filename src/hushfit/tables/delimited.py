@@ -16,7 +16,8 @@ DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 # With cp1250 among them, the commonest unit in a Western file, kg/m³, is often read as kg/mł.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_CHARACTERS = 4_000
-_STRONG_SEPARATOR = re.compile(r'(?<!,)[;\t] *"?[-−]?\d')
+_NUMBER_AFTER_COMMA = re.compile(r',"?[-−]?\d')
+_NUMBER_AFTER_SEMICOLON = re.compile(r'(?<!,)[;\t] *"?[-−]?[\d.]+(?:,\d+)?"? *(?:[;\t]|$)')
 _UNIT_AFTER_COMMA = re.compile(r"[^,\n]+, ([^,\n]+)(?:\n-?\d+(?:,\d+)?)+\s*")
 _FORMULA = re.compile(r"'*\s*[-=+@].", re.DOTALL)
 
@@ -81,8 +82,6 @@ def _decode(content: bytes, name: str, encoding: str) -> str:
 
 
 def _detect_delimiter(text: str, name: str) -> str:
-    from clevercsv import Sniffer
-
     lines = text[:_SAMPLE_CHARACTERS].splitlines()
     if len(text) > _SAMPLE_CHARACTERS:
         lines = lines[:-1] or lines
@@ -92,13 +91,22 @@ def _detect_delimiter(text: str, name: str) -> str:
             f"{name} could be two columns, or one with decimal commas. "
             "Give --delimiter comma for two, or --delimiter semicolon for one."
         )
-    # Where semicolons or tabs lead up to the numbers, the commas are decimal marks.
-    numeric = [line for line in lines if re.search(r"\d", line)]
-    commas_separate = 2 * sum(map(bool, map(_STRONG_SEPARATOR.search, numeric))) <= len(numeric)
-    dialect = Sniffer().sniff(
-        sample, [mark for mark in DELIMITERS if mark != "," or commas_separate]
-    )
-    return (dialect and dialect.delimiter) or ";"
+    candidates = [mark for mark in DELIMITERS if mark in sample]
+    if _semicolons_or_tabs_separate(lines):
+        candidates = [mark for mark in candidates if mark != ","]
+    if len(candidates) > 1:  # Importing the sniffer takes a third of a small prediction's time.
+        from clevercsv import Sniffer
+
+        dialect = Sniffer().sniff(sample, candidates)
+        if dialect and dialect.delimiter:
+            return dialect.delimiter
+    return max(candidates, key=sample.count, default=",")
+
+
+def _semicolons_or_tabs_separate(lines: Sequence[str]) -> bool:
+    """If so, the commas are decimal marks, though the sniffer may well prefer them."""
+    with_commas = sum(bool(_NUMBER_AFTER_COMMA.search(line)) for line in lines)
+    return 2 * sum(bool(_NUMBER_AFTER_SEMICOLON.search(line)) for line in lines) > with_commas
 
 
 def _split(text: str, name: str, delimiter: str) -> Iterator[Row]:

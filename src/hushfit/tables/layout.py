@@ -15,11 +15,10 @@ from hushfit.tables.units import is_quantity, is_unit, units_differ
 
 _SAMPLE_ROWS = 200
 _FEWEST_BANDS = 5
-_TOTALS = (
-    r"(?:grand |sub-? ?|overall |column )?(?:totals?|sum|means?|averages?|avg|median|summary"
-    r"|mittelwert|summe|gesamt|prosjek|ukupno|moyenne|promedio|σ|∑)"
-)
-_TOTAL = re.compile(rf"{_TOTALS}(?: values?| of .*| ?\(.*\)| ?±.*)?[.:]?", re.IGNORECASE)
+_MEAN = "(?:means?|averages?|avg|mittelwert|durchschnitt|prosjek|srednja vrijednost|moyenne)"
+_SUM = "(?:grand |sub-? ?)?(?:totals?|sum|median|summary|summe|gesamt|ukupno|σ|∑)"
+# "Mean Rw" is a summary, but "Total replacement" is a mix.
+_TOTAL = re.compile(rf"(?:.* )?{_MEAN}\b.*|{_SUM}(?: of .*| ?\(.*\))?[.:]?", re.IGNORECASE)
 # These can also name a mix or a level, so they count only once, and at the foot.
 _STATISTIC = re.compile(
     r"(?:min(?:imum)?|max(?:imum)?|range|count|n|cv|variance|s\.?d|st(?:d|andard)?\.? ?dev\w*|std)"
@@ -45,7 +44,7 @@ class Layout:
 def find_layout(grid: Grid) -> Layout:
     numeric = _numeric_columns(grid)
     header = _find_header(grid, numeric)
-    start = header + 1 + _is_unit_row(grid.rows, header + 1)
+    start = header + 1 + _is_unit_row(grid.rows, header + 1, numeric)
     reasons = _rows_to_skip(grid, header, start, numeric)
     body = [row for row in range(start, len(grid.rows)) if row not in reasons]
     if not body:
@@ -81,7 +80,7 @@ def _find_header(grid: Grid, numeric: list[int]) -> int:
         cells = [row[column] for column in numeric if row[column]]
         if candidates and 2 * len(cells) > len(numeric) and _are_values(cells):
             break
-        if 2 * len(cells) >= len(numeric) and not _is_unit_row(grid.rows, position):
+        if 2 * len(cells) >= len(numeric) and not _is_unit_row(grid.rows, position, numeric):
             candidates.append(position)
 
     def merit(position: int) -> tuple[int, int]:
@@ -113,12 +112,12 @@ def _count_names(row: Sequence[str]) -> int:
     return len(names) + len(_bands(row))
 
 
-def _is_unit_row(rows: Sequence[Sequence[str]], position: int) -> bool:
+def _is_unit_row(rows: Sequence[Sequence[str]], position: int, numeric: list[int]) -> bool:
     if not 0 < position < len(rows):
         return False
     row, above = rows[position], rows[position - 1]
     # A label merged down over both rows is no unit, and "1" is the unit of a ratio.
-    cells = [cell for cell, label in zip(row, above, strict=True) if cell not in ("", label)]
+    cells = [row[column] for column in numeric if row[column] != above[column]]
     words = list(filter(is_word, cells))
     units = sum(bool(_BRACKETED.fullmatch(word)) or is_unit(word) for word in words)
     return len(words) <= min(2 * units, sum(map(bool, above))) and units > cells.count("1") == sum(

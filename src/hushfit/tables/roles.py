@@ -191,7 +191,7 @@ def _check_columns(table: Table, used: Sequence[int]) -> None:
 
 
 def _check_values(table: Table, values: Floats, target: str, left_out: Sequence[LeftOut]) -> None:
-    if len(values) > 1 and np.ptp(values[:, -1]) == 0:
+    if len(values) > 1 and np.all(values[:, -1] == values[0, -1]):
         raise TableError(
             f"In {table.name}, the target {target!r} is constant: {values[0, -1]:g} in every row, "
             "so there is nothing to fit. Choose another column with --target."

@@ -13,7 +13,7 @@ from hushfit.columns import Column
 from hushfit.explain import Dependence, Explanation
 from hushfit.explain.sampling import sample_rows
 from hushfit.report.chart import Chart
-from hushfit.report.table import Table, listed, number, with_unit
+from hushfit.report.table import Table, listed, quantity, with_unit
 from hushfit.report.theme import BLUE, GREEN, GREY, INK, VERMILION, label, legend_above, panels
 
 _MOST_INPUTS_DRAWN = 12
@@ -65,7 +65,7 @@ def _summary(explanation: Explanation, ranked: list[int]) -> str:
     if not named:
         return "No input changes the prediction."
     rest = f", then {listed(named[1:3])}" if named[1:] else ""
-    return f"The largest share of the effect on the prediction belongs to {named[0]}{rest}."
+    return f"By share of the total effect, {named[0]} matters most{rest}."
 
 
 def _importance_table(explanation: Explanation, target: Column, ranked: list[int]) -> Table:
@@ -82,7 +82,7 @@ def _shapley_chart(explanation: Explanation, target: Column, drawn: list[int], c
     shapley = explanation.shapley
     caption = (
         "Each dot is one row: how far the input moves its prediction from "
-        f"{f'{number(shapley.baseline)} {target.unit}'.strip()}, the prediction at the mean of "
+        f"{quantity(shapley.baseline, target.unit)}, the prediction at the mean of "
         "the inputs. The bars give the average size of those moves."
     )
     if any(column.levels for column in explanation.inputs):

@@ -9,19 +9,29 @@ Cell = str | int | float | None
 
 NO_NUMBER = "–"
 _MOST_DECIMALS = 6
+_TOO_LONG = 1e9
 
 
 def number(value: float | None, spec: str = "") -> str:
     """Three significant digits unless `spec`, such as ".2f", says otherwise."""
     if value is None or not math.isfinite(value):
         return NO_NUMBER
-    spec = spec or ("d" if isinstance(value, int) else spec_near(value))
-    return format(value, spec if spec == "d" else f"z{spec}").replace("-", "−")
+    spec = spec or (".0f" if isinstance(value, int) else spec_near(value))
+    if abs(value) >= _TOO_LONG and spec.endswith("f"):
+        spec = ".3g"
+    text = format(value, spec)
+    # A value that rounds to zero has no sign.
+    return text.lstrip("+-") if not text.strip("+-0.") else text.replace("-", "−")
 
 
-def with_unit(quantity: str, unit: str) -> str:
+def quantity(value: float, unit: str) -> str:
+    """A number with its unit, such as "1.25 dB"."""
+    return f"{number(value)} {unit}" if unit and math.isfinite(value) else number(value)
+
+
+def with_unit(name: str, unit: str) -> str:
     """A heading such as "RMSE (dB)"."""
-    return f"{quantity} ({unit})" if unit else quantity
+    return f"{name} ({unit})" if unit else name
 
 
 def listed(names: Sequence[str]) -> str:
@@ -67,8 +77,6 @@ class Table:
 
 def _column_spec(cells: Sequence[Cell]) -> str:
     values = [float(c) for c in cells if isinstance(c, int | float) and c and math.isfinite(c)]
-    if any(abs(value) >= 1e7 for value in values):
-        return ".4g"
     # Measured values are short, and are shown as they were typed.
     for decimals in range(_MOST_DECIMALS + 1):
         if all(round(value, decimals) == value for value in values):

@@ -1,0 +1,136 @@
+"""`hushfit fit`: a table in; a model, a report and honest scores out."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hushfit.cli import options as shared
+from hushfit.cli import table_options
+from hushfit.cli.terminal import notify, print_json, progress_bar
+
+if TYPE_CHECKING:
+    from hushfit.fitting import FitResult
+    from hushfit.report.table import Table
+    from hushfit.tables import ReadOptions, Roles
+
+
+@click.command("fit", short_help="Find a formula for a table, and test it.")
+@click.argument("tables", nargs=-1, required=True, metavar="TABLE...", type=Path)
+@click.option(
+    "--out",
+    type=Path,
+    metavar="DIR",
+    help="Folder for model.json and report.html.  [default: hushfit-<table's name>]",
+)
+@table_options.roles
+@click.option(
+    "--model",
+    default="formula",
+    show_default=True,
+    metavar="NAME",
+    help="formula, multigene, linear, exponential, interaction, quadratic, log-linear or log-log.",
+)
+@click.option(
+    "--max-nodes",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Keep the formula this short; the report shows what each size costs.",
+)
+@click.option(
+    "--increasing", multiple=True, metavar="COLUMN", help="The result never falls as this rises."
+)
+@click.option(
+    "--decreasing", multiple=True, metavar="COLUMN", help="The result never rises as this rises."
+)
+@table_options.reading
+@shared.seed
+@shared.jobs
+@shared.as_json
+def command(
+    tables: tuple[Path, ...],
+    out: Path | None,
+    roles: "Roles",
+    options: "ReadOptions",
+    jobs: int,
+    as_json: bool,
+    **choices: Any,
+) -> None:
+    """Find a short formula for a table, and test it on rows that it never saw.
+
+    TABLE is a CSV, TSV, xlsx, xls or ods file with one specimen to a row. Several tables are
+    stacked, or joined on the specimen's name. A different model already in DIR is kept.
+    """
+    from hushfit.files import MODEL_FILE
+    from hushfit.report.folder import REPORT_FILE, check_folder
+    from hushfit.tables import load_dataset
+
+    dataset = load_dataset(tables, roles, options)
+    folder = out or Path(f"hushfit-{tables[0].stem}")
+    check_folder(folder, inputs=tables)
+    table_options.describe(dataset)
+
+    from hushfit.fitting import FitSettings, fit, summary
+    from hushfit.report.fit import write_fit
+
+    settings = FitSettings(**choices)
+    if settings.searches:
+        _mention_compiling()
+    with progress_bar() as progress:
+        result = fit(dataset, settings, n_jobs=jobs, progress=progress)
+        progress("Writing the report", 0, 1)
+        kept = write_fit(result, folder, inputs=tables)
+    if as_json:
+        print_json(summary(result))
+    else:
+        _show(result)
+    if kept:
+        notify(f"The earlier model and its report are kept in {kept}")
+    notify(f"Model:  {folder / MODEL_FILE}\nReport: {(folder / REPORT_FILE).resolve()}")
+
+
+def _mention_compiling() -> None:
+    from hushfit.search import is_compiled
+
+    if not is_compiled():
+        notify("The first run compiles the search, which takes about half a minute.")
+
+
+def _show(result: "FitResult") -> None:
+    from hushfit.fitting import verdicts
+    from hushfit.formula.printing import legend, to_text
+    from hushfit.formula.symbols import printable
+    from hushfit.report import fit_text
+    from hushfit.report.effects import tie_cautions
+    from hushfit.report.fit_tables import score_table
+
+    shown = fit_text.for_display(result)
+    is_exact = shown == result.formula
+    click.echo("\n" + to_text(shown, None if is_exact else fit_text.DISPLAY_DIGITS))
+    remarks = legend(shown) + ([] if is_exact else ["rounded for display only"])
+    if remarks:
+        click.echo(f"  ({'; '.join(remarks)})")
+    scores = score_table(result)
+    _show_table(scores)
+    for paragraph in (
+        scores.note,
+        *(verdict.text for verdict in verdicts(result)),
+        fit_text.scatter_sentence(result) if result.scatter else "",
+        fit_text.interval_sentence(result),
+        fit_text.outlier_sentence(result),
+        *tie_cautions(result.explanation),
+    ):
+        if paragraph:
+            click.echo(click.wrap_text(printable(paragraph), 88))
+    click.echo()
+
+
+def _show_table(table: "Table") -> None:
+    from hushfit.formula.symbols import printable
+
+    rows = [[printable(cell) for cell in row] for row in (table.headers, *table.shown())]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    click.echo(f"\n{table.title}:")
+    for name, *cells in rows:
+        click.echo("   ".join([f"  {name:{widths[0]}}", *map(str.rjust, cells, widths[1:])]))
+    click.echo()

@@ -1,0 +1,158 @@
+"""The usual alternatives to a formula, against which it is judged."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import comb, isqrt
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
+
+from hushfit.arrays import Floats, Integers
+from hushfit.columns import Column
+from hushfit.estimators.regressions import RegressionFamily
+from hushfit.estimators.trees import BaggedTrees
+from hushfit.explain.sampling import sample_rows
+from hushfit.formula.features import feature_matrix, features_of
+from hushfit.parallel import checkpoint
+from hushfit.tables import Dataset
+from hushfit.validation import Predictor
+
+# These bound every step that cannot be interrupted to well under a second.
+_LEAST_SQUARES_CELLS = 4_000_000
+_MOST_QUADRATIC_TERMS = 400
+_FOREST_CELLS = 25_000
+_MOST_FOREST_ROWS = 5000
+_MOST_KERNEL_FEATURES = 60
+_MOST_KERNEL_ROWS = 1500
+_KERNEL_TUNING_CELLS = 500_000
+_MOST_TUNING_ROWS = 300
+_ROWS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Baseline:
+    name: str
+    title: str
+    learn: Callable[[Dataset, int], Predictor]
+    most_rows: int
+    """It trains on a random sample of no more rows than this. At zero it steps aside."""
+    note: str = ""
+    """How it was cut short for this table, if it was."""
+
+    def held_out(self, dataset: Dataset, train: Integers, test: Integers, seed: int) -> Floats:
+        """Train on the rows `train`, and predict the rows `test`."""
+        sample = train[sample_rows(len(train), self.most_rows, seed)]
+        predict = self.learn(dataset.take(sample), seed)
+        predicted = []
+        for rows in np.array_split(test, 1 + len(test) // _ROWS_AT_ONCE):
+            checkpoint()
+            predicted.append(predict(dataset.X[rows]))
+        return np.concatenate(predicted)
+
+
+def baselines(inputs: Sequence[Column], rows: int) -> list[Baseline]:
+    """All five, simplest first, sized for training on up to `rows` rows."""
+    width, terms = len(features_of(inputs, first_level=True)), quadratic_terms(inputs)
+
+    def sized(
+        name: str, title: str, learn: Callable[[Dataset, int], Predictor], most: int, note: str = ""
+    ) -> Baseline:
+        if not most:
+            note = "not run: too many inputs"
+        elif rows > most:
+            note = "; ".join(filter(None, (f"trained on {most:,} sampled rows", note)))
+        return Baseline(name, title, learn, most, note)
+
+    return [
+        sized("mean", "Mean of the results", _mean, rows),
+        sized(
+            "linear",
+            "Straight line",
+            partial(_regression, "linear"),
+            _LEAST_SQUARES_CELLS // width,
+        ),
+        sized(
+            "quadratic",
+            "Quadratic regression",
+            partial(_regression, "quadratic"),
+            _LEAST_SQUARES_CELLS // terms if terms <= _MOST_QUADRATIC_TERMS else 0,
+            f"too few rows for its {terms + 1} coefficients" if terms + 1 >= rows else "",
+        ),
+        sized(
+            "forest",
+            "Random forest",
+            partial(_on_features, _forest),
+            min(_MOST_FOREST_ROWS, _FOREST_CELLS // width),
+        ),
+        sized(
+            "gaussian_process",
+            "Gaussian process",
+            partial(_on_features, _gaussian_process),
+            _MOST_KERNEL_ROWS if width <= _MOST_KERNEL_FEATURES else 0,
+            f"tuned on {_tuning_rows(width)} sampled rows" if rows > _tuning_rows(width) else "",
+        ),
+    ]
+
+
+def quadratic_terms(inputs: Sequence[Column]) -> int:
+    """How many weights a quadratic regression has, besides its intercept."""
+    widths = [len(features_of([column])) for column in inputs]
+    products = comb(sum(widths), 2) - sum(comb(width, 2) for width in widths)
+    return sum(widths) + products + sum(not column.levels for column in inputs)
+
+
+def _mean(dataset: Dataset, seed: int) -> Predictor:
+    mean = dataset.y.mean()
+    return lambda X: np.full(len(X), mean)
+
+
+def _regression(family: str, dataset: Dataset, seed: int) -> Predictor:
+    # A plain regression has no working range, so it extrapolates as it would in any other tool.
+    return partial(RegressionFamily(family).fit_dataset(dataset).formula_.evaluate, hold=False)
+
+
+def _on_features(
+    learn: Callable[[Floats, Floats, int], Predictor], dataset: Dataset, seed: int
+) -> Predictor:
+    """Learn from standardised numbers and one-hot categories."""
+    features = features_of(dataset.inputs, first_level=True)
+    values = feature_matrix(features, dataset.X)
+    centre = values.mean(axis=0)
+    spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
+    predict = learn((values - centre) / spread, dataset.y, seed)
+    return lambda X: predict((feature_matrix(features, X) - centre) / spread)
+
+
+def _forest(X: Floats, y: Floats, seed: int) -> Predictor:
+    return BaggedTrees(trees=200, min_leaf=1, random_state=seed).fit(X, y).predict
+
+
+def _gaussian_process(X: Floats, y: Floats, seed: int) -> Predictor:
+    """scikit-learn's, tuned here as it would tune itself, but silently and interruptibly."""
+    kernel = (
+        ConstantKernel() * RBF(np.full(X.shape[1], 2.0), (0.3, 100))
+        + ConstantKernel(0.1) * DotProduct()
+        + WhiteKernel(0.1)
+    )
+    process = GaussianProcessRegressor(kernel, optimizer=None, normalize_y=True)
+    sample = sample_rows(len(y), _tuning_rows(X.shape[1]), seed)
+    process.fit(X[sample], y[sample])
+
+    def loss(theta: Floats) -> tuple[float, Floats]:
+        checkpoint()
+        likelihood, gradient = process.log_marginal_likelihood(theta, True, clone_kernel=False)
+        return -likelihood, -gradient
+
+    options = {"maxfun": 200}
+    best = minimize(
+        loss, kernel.theta, method="L-BFGS-B", jac=True, bounds=kernel.bounds, options=options
+    )
+    process.set_params(kernel=kernel.clone_with_theta(best.x)).fit(X, y)
+    return process.predict
+
+
+def _tuning_rows(width: int) -> int:
+    return min(_MOST_TUNING_ROWS, isqrt(_KERNEL_TUNING_CELLS // width))

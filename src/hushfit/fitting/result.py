@@ -1,0 +1,65 @@
+"""All that a fit found out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hushfit.arrays import Flags, Floats, Integers
+from hushfit.explain import Explanation
+from hushfit.fitting.settings import FitSettings
+from hushfit.formula import Formula
+from hushfit.model import FittedModel
+from hushfit.tables import Dataset
+from hushfit.validation import Difference, ReplicateScatter, Scores
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Contender:
+    """The chosen model or a baseline, on rows that it never saw."""
+
+    name: str
+    title: str
+    predicted: Floats
+    """Each row's value from the fit that left out its fold; NaN where that gave no number."""
+    scores: Scores
+    """Over the rows that got a number."""
+    gap: Difference
+    """This RMSE minus the chosen model's, over the rows to which both gave a number."""
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Size:
+    """What a limit on the nodes gives, and the held-out error of fitting under that limit."""
+
+    formula: Formula
+    rmse: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class FitResult:
+    dataset: Dataset
+    settings: FitSettings
+    model: FittedModel
+    folds: Integers
+    held_out: dict[str, Contender]
+    """By name: the chosen model, always as "formula", and then the baselines."""
+    not_run: dict[str, str]
+    """The title of each baseline that stepped aside, and why."""
+    shorter: tuple[Size, ...]
+    """By rising nodes. Only the default model offers any."""
+    scatter: ReplicateScatter | None
+    outliers: Flags
+    explanation: Explanation
+
+    @property
+    def formula(self) -> Formula:
+        return self.model.formula_
+
+    @property
+    def chosen(self) -> Contender:
+        return self.held_out["formula"]
+
+    @property
+    def rows_without_number(self) -> int:
+        return int(np.isnan(self.chosen.predicted).sum())

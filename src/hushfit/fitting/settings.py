@@ -1,0 +1,87 @@
+"""What a user can choose about a fit, and the estimator that follows from it."""
+
+from dataclasses import dataclass
+
+from hushfit.columns import find_column
+from hushfit.errors import HushfitError
+from hushfit.estimators.base import FormulaEstimator
+from hushfit.estimators.baselines import quadratic_terms
+from hushfit.estimators.regressions import FAMILIES, RegressionFamily
+from hushfit.tables import Dataset
+
+MODELS = ("formula", "multigene", *FAMILIES)
+_MOST_REGRESSION_CELLS = 10_000_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FitSettings:
+    """`increasing` and `decreasing` name inputs as a user types them."""
+
+    model: str = "formula"
+    seed: int = 0
+    max_nodes: int | None = None
+    increasing: tuple[str, ...] = ()
+    decreasing: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.model not in MODELS:
+            raise HushfitError(
+                f"There is no model {self.model!r}. Choose from {', '.join(MODELS)}."
+            )
+        if self.model != "formula" and (
+            self.max_nodes is not None or self.increasing or self.decreasing
+        ):
+            raise HushfitError(
+                "--max-nodes, --increasing and --decreasing apply only to the default model. "
+                f"Leave them out, or leave out --model {self.model}."
+            )
+
+    @property
+    def searches(self) -> bool:
+        """Whether the model needs the compiled search."""
+        return self.model not in FAMILIES
+
+    def directions(self, dataset: Dataset) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The positions of the increasing inputs, and of the decreasing ones."""
+        rising, falling = _positions(self.increasing, dataset), _positions(self.decreasing, dataset)
+        if both := [dataset.inputs[index].label for index in rising if index in falling]:
+            raise HushfitError(
+                f"{both[0]!r} cannot be both increasing and decreasing. Choose one of them, or "
+                "--ignore the column."
+            )
+        return rising, falling
+
+    def estimator(self, dataset: Dataset) -> FormulaEstimator:
+        """A new, unfitted estimator. The searches import numba, so they wait until chosen."""
+        if self.model == "formula":
+            from hushfit.estimators.formula import FormulaRegressor
+
+            rising, falling = self.directions(dataset)
+            return FormulaRegressor(
+                max_nodes=self.max_nodes,
+                increasing=rising,
+                decreasing=falling,
+                random_state=self.seed,
+            )
+        if self.model == "multigene":
+            from hushfit.estimators.multigene import MultigeneRegressor
+
+            return MultigeneRegressor(random_state=self.seed)
+        cells = len(dataset.y) * quadratic_terms(dataset.inputs)
+        if self.model in ("interaction", "quadratic") and cells > _MOST_REGRESSION_CELLS:
+            raise HushfitError(
+                f"The {self.model} model is limited to {_MOST_REGRESSION_CELLS:,} rows times "
+                f"terms; this table has about {cells:,}. Use fewer --inputs, or another --model."
+            )
+        return RegressionFamily(self.model)
+
+
+def _positions(names: tuple[str, ...], dataset: Dataset) -> tuple[int, ...]:
+    labels = [column.label for column in dataset.inputs]
+    positions = sorted({find_column(name, labels, where="the inputs") for name in names})
+    if categories := [labels[index] for index in positions if index in dataset.categories]:
+        raise HushfitError(
+            f"{categories[0]!r} is a category, whose levels have no order. "
+            "--increasing and --decreasing take columns of numbers."
+        )
+    return tuple(positions)

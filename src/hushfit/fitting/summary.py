@@ -1,0 +1,34 @@
+"""A fit as plain data, for `--json`. It holds no path, time or date."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from hushfit.fitting.result import FitResult
+from hushfit.fitting.verdicts import verdicts
+
+
+def summary(result: FitResult) -> dict[str, Any]:
+    dataset, explanation = result.dataset, result.explanation
+    labels = [column.label for column in dataset.inputs]
+    return {
+        "target": dataset.target.label,
+        "inputs": labels,
+        "rows": len(dataset.y),
+        "model": result.settings.model,
+        "seed": result.settings.seed,
+        "formula": str(result.formula),
+        "nodes": result.formula.nodes,
+        "held_out": {name: asdict(rival.scores) for name, rival in result.held_out.items()},
+        "notes": {name: rival.note for name, rival in result.held_out.items() if rival.note},
+        "verdicts": [verdict.text for verdict in verdicts(result)],
+        "replicate_sd": result.scatter and result.scatter.sd,
+        "shorter": [
+            {"nodes": size.formula.nodes, "formula": str(size.formula), "rmse": size.rmse}
+            for size in result.shorter
+        ],
+        "shapley": dict(zip(labels, explanation.shapley.shares.tolist(), strict=True)),
+        "tied_inputs": [[labels[index] for index in tie] for tie in explanation.ties],
+        "outliers": [dataset.specimens[row] for row in np.flatnonzero(result.outliers)],
+    }

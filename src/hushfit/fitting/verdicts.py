@@ -1,0 +1,101 @@
+"""What the held-out scores mean, in plain words."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hushfit.fitting.result import Contender, FitResult
+
+# A lead is clear only if it is more than chance and also large enough to matter: this share of
+# the formula's error, and this share of the target's spread.
+_LEAST_LEAD = 0.05
+_LEAST_LEAD_OF_SPREAD = 1e-3
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    tone: Literal["good", "neutral", "caution"]
+    text: str
+
+
+def verdicts(result: FitResult) -> list[Verdict]:
+    """At least one, the weightiest first."""
+    found = [_against_mean(result) or _against_line(result), *_against_the_best(result)]
+    if missing := result.rows_without_number:
+        text = (
+            f"The formula gave no number for {missing:,} of {len(result.folds):,} held-out rows. "
+            "Its scores leave those rows out, and so flatter it. The default model has no gaps."
+        )
+        found.insert(0, Verdict("caution", text))
+    return found
+
+
+def _against_mean(result: FitResult) -> Verdict | None:
+    gap = result.held_out["mean"].gap
+    if not result.formula.terms or not gap.value > 0:
+        return Verdict(
+            "caution",
+            "The formula does no better than the mean of the results on specimens that it has not "
+            "seen. Do not use it to choose recipes: the inputs may miss what matters, or there may "
+            "be too few specimens.",
+        )
+    if not gap.lower > 0:
+        return Verdict(
+            "caution",
+            f"The formula is not clearly better than the mean of the results. Its error is "
+            f"{_saving(result, 'mean')} lower, but chance could give that. Treat it as a hint, and "
+            "measure more specimens.",
+        )
+    return None
+
+
+def _against_line(result: FitResult) -> Verdict:
+    beats_mean = f"The formula's error is {_saving(result, 'mean')} lower than that of the mean"
+    gap = result.held_out["linear"].gap
+    if result.settings.model == "linear":
+        return Verdict("good", f"{beats_mean}, which is more than chance would give.")
+    if not gap.value > 0.01 * result.chosen.scores.rmse:
+        return Verdict(
+            "caution",
+            f"{beats_mean}, but it does no better than a straight line. "
+            "Use --model linear to get the line.",
+        )
+    beats_both = f"{beats_mean}, and {_saving(result, 'linear')} lower than that of a straight line"
+    if gap.lower > 0:
+        return Verdict("good", f"{beats_both}. Both gains are more than chance would give.")
+    return Verdict("neutral", f"{beats_both}. The gain over the line could be chance.")
+
+
+def _against_the_best(result: FitResult) -> list[Verdict]:
+    rmse = result.chosen.scores.rmse
+    least = max(_LEAST_LEAD * rmse, _LEAST_LEAD_OF_SPREAD * result.dataset.y.std())
+    ahead = [c for c in result.held_out.values() if c.gap.upper < 0 and -c.gap.value > least]
+    if not ahead:
+        return []
+    best = min(ahead, key=lambda contender: contender.gap.value)
+    text = (
+        f"{best.title} clearly beats the formula, with an error "
+        f"{_percent(-best.gap.value / rmse)} lower. {_remedy(result, best)}"
+    )
+    return [Verdict("caution", text)]
+
+
+def _remedy(result: FitResult, best: Contender) -> str:
+    settings = result.settings
+    if best.name == "mean":
+        return "The formula has learnt noise."
+    if best.name in ("linear", "quadratic") and best.name != settings.model:
+        return f"Use --model {best.name} to get it."
+    if settings.model != "formula":
+        return f"Try the default model: leave out --model {settings.model}."
+    if settings.max_nodes is not None or settings.increasing or settings.decreasing:
+        return "Your limits on the formula may be the cause: try it without them."
+    return "The table holds a pattern that a short formula does not capture."
+
+
+def _saving(result: FitResult, name: str) -> str:
+    gap = result.held_out[name].gap.value
+    return _percent(gap / (gap + result.chosen.scores.rmse))
+
+
+def _percent(share: float) -> str:
+    return "over 99%" if share > 0.99 else f"{share:.0%}"

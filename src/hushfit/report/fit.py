@@ -1,0 +1,79 @@
+"""The report of a fit, and the folder that holds it with the model."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from markupsafe import Markup
+
+from hushfit.files import MODEL_FILE, write_run
+from hushfit.fitting import FitResult, verdicts
+from hushfit.formula.printing import legend, to_mathml
+from hushfit.model import to_json
+from hushfit.report import fit_tables, fit_text
+from hushfit.report.effects import effects
+from hushfit.report.folder import REPORT_FILE
+from hushfit.report.page import render
+from hushfit.report.residuals import Series, parity_chart, residuals
+from hushfit.report.table import NO_NUMBER, number, quantity
+
+
+def write_fit(result: FitResult, folder: Path, *, inputs: Iterable[Path] = ()) -> Path | None:
+    """Write the model and its report, never over `inputs`.
+
+    A different model that is already in `folder` is kept. Returns where.
+    """
+    contents = {MODEL_FILE: to_json(result.model), REPORT_FILE: fit_report(result)}
+    return write_run(folder, contents, inputs=inputs)
+
+
+def fit_report(result: FitResult) -> str:
+    """One HTML file that needs no network."""
+    data = result.dataset
+    held_out = Series("Held out", data.y, result.chosen.predicted)
+    fitted = Series("Fitted to all rows", data.y, result.formula.evaluate(data.X))
+    caption = (
+        "On the left, each specimen is predicted by a formula that was found without it: this is "
+        "what to expect of new specimens. On the right, the final formula meets the rows that it "
+        "was fitted to, which flatters it. A perfect prediction lies on the line."
+    )
+    shown = fit_text.for_display(result)
+    is_exact = shown == result.formula
+    rising, falling = result.settings.directions(data)
+    return render(
+        "fit.html",
+        result=result,
+        dataset=data,
+        settings=result.settings,
+        tables=fit_tables,
+        text=fit_text,
+        headline=_headline(result),
+        verdicts=verdicts(result),
+        equation=Markup(to_mathml(shown, None if is_exact else fit_text.DISPLAY_DIGITS)),
+        is_exact=is_exact,
+        legend=legend(result.formula),
+        increasing=[data.inputs[index].name for index in rising],
+        decreasing=[data.inputs[index].name for index in falling],
+        parity=parity_chart([held_out, fitted], data.target, caption),
+        effects=effects(result.explanation, data.target),
+        residuals=residuals([held_out, fitted], data.target),
+    )
+
+
+def _headline(result: FitResult) -> list[tuple[str, str, str]]:
+    unit, scores, scatter = result.dataset.target.unit, result.chosen.scores, result.scatter
+    width = quantity(fit_text.half_width(result), unit)
+    has_interval = width != NO_NUMBER
+    return [
+        ("Typical error", quantity(scores.rmse, unit), "RMSE on held-out specimens"),
+        ("Held-out R²", number(scores.r2, ".3f"), "1 is perfect; 0 is no better than the mean"),
+        (
+            f"{fit_text.LEVEL:.0%} interval",
+            f"±{width}" if has_interval else NO_NUMBER,
+            "near a measured recipe" if has_interval else "too few rows",
+        ),
+        (
+            "Replicate scatter",
+            quantity(scatter.sd, unit) if scatter else NO_NUMBER,
+            "the error that no model can avoid" if scatter else "no recipe was repeated",
+        ),
+    ]

@@ -6,7 +6,7 @@ from hushfit.acoustics.bands import THIRD_OCTAVES_HZ, band_frequency, listed
 
 LABELS = {
     31.5: ["LZeq 31.5Hz", "31,5"],
-    63: ["63.096", "63.000"],
+    63: ["63.096", "63.000", "6.300E+01"],
     500: ["500", "500.0", "R_500", "R 500 Hz (dB)", "500 Hz [dB]", "TL500", "f_500Hz", "0.5 kHz"],
     1000: ["1k", "1 000 Hz", "1\u00a0000\u202fHz", "1.000", "1,000", "1 KHZ", "１０００"],
     1250: ["1k25", "1,25 kHz", "1.250 kHz", "1259", "1258.9", "1/3 LZeq 1250", "LZeq 1.25kHz"],

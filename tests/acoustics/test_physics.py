@@ -13,11 +13,12 @@ from hushfit.acoustics.physics import (
 )
 
 WINDOW = Window.square(0.8)
+GAUSS_LEGENDRE = np.polynomial.legendre.leggauss(150)
 
 
 def integrated_efficiency(window, frequency_hz):
     """Rayleigh's integral over the window, averaged over a diffuse field."""
-    points, weights = np.polynomial.legendre.leggauss(150)
+    points, weights = GAUSS_LEGENDRE
     along, k = (points + 1) / 2, 2 * np.pi * frequency_hz / 343
     distance = np.hypot(window.width_m * along[:, None], window.height_m * along)
     overlap = weights / 2 * (1 - along)

@@ -109,6 +109,12 @@ def test_the_template_reduces_to_a_file_but_never_over_itself(run, tmp_path):
     assert run("reduce", text, *ROOM, "--out", tmp_path / "input.csv").exit_code == 2
 
 
+def test_rate_refuses_room_levels_but_not_specimens_with_similar_names(run):
+    assert "`hushfit reduce`" in run("rate", across(WORKED)).stderr
+    panels = across([["L1", 30], ["L2", 31], ["T1", 32]], ["Material"])
+    assert run("rate", panels).stdout.count("\n") == 4
+
+
 TWO_WALLS = [[wall, *row] for wall in "XY" for row in (["L1", 90], ["L2", 60], ["T", 1])]
 BAD = {
     "has no T for 'A'": across(LEVELS),

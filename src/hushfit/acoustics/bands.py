@@ -26,7 +26,10 @@ _LABEL = re.compile(
         \ ?(?:db\ )?(?:(?:at|@|-|:|=)\ ?)?
     )??
     (?P<whole>\d+)
-    (?: k(?P<after_k>\d+) | (?:(?P<mark>[ .,'])(?P<after_mark>\d+))?\ ?(?P<kilo>k)? )
+    (?:
+        k(?P<after_k>\d+)
+        | (?:(?P<mark>[ .,'])(?P<after_mark>\d+))? (?P<exponent>e\+\d{1,3})? \ ?(?P<kilo>k)?
+    )
     \ ?(?P<hertz>hz)?
     (?:[ ,/]*(?:r\ )?db)?
     """,
@@ -80,8 +83,8 @@ def listed(bands_hz: Iterable[float]) -> str:
 def _readings(label: re.Match[str]) -> Iterator[float]:
     """What the digits may mean, the likeliest first: 1.250 is 1250, but 63.096 is 63."""
     whole, fraction = label["whole"], label["after_k"] or label["after_mark"] or ""
-    in_kilohertz = label["kilo"] or label["after_k"]
-    if len(fraction) == 3 and len(whole) <= 2 and int(whole) and not in_kilohertz:
+    scale = "e3" if label["kilo"] or label["after_k"] else label["exponent"] or ""
+    if len(fraction) == 3 and len(whole) <= 2 and int(whole) and not scale:
         yield float(whole + fraction)
     if label["mark"] not in (" ", "'"):
-        yield float(f"{whole}.{fraction}") * (1000 if in_kilohertz else 1)
+        yield float(f"{whole}.{fraction}{scale}")

@@ -31,7 +31,7 @@ def reduce_levels(levels: Spectra, *, area_m2: float, volume_m3: float) -> Spect
         positions = list(_source_positions(levels, name, readings))
         result = sound_reduction_index(positions, area_m2=area_m2, volume_m3=volume_m3)
         results.append(result)
-        notices += [f"{name}: {remark}" for remark in _remarks(levels, positions, *result)]
+        notices += [f"{name!r}: {remark}" for remark in _remarks(levels, positions, *result)]
     return Spectra(
         source=levels.source,
         frequencies_hz=levels.frequencies_hz,

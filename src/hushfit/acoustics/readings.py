@@ -18,6 +18,8 @@ from hushfit.tables import is_missing
 from hushfit.tables.cells import folded
 
 _LONGEST_REVERBERATION_S = 60
+_USUAL_REVERBERATION_S = 3
+_SEARCHED_SERIES = 100
 _EVERY_SPECIMEN = "all"
 _SOURCE = re.compile(r"\b(?:s|src|sp|ls|source|(?:loud)?speaker)(?: ?pos[a-z]*)? ?(\d+)")
 _MICROPHONE = re.compile(r"(?<![a-z])(?:m|mp|mic[a-z]*|pos[a-z]*) ?(?:\d+|\b[a-z]\b)|\b\d+( db)?$")
@@ -26,8 +28,8 @@ _MICROPHONE = re.compile(r"(?<![a-z])(?:m|mp|mic[a-z]*|pos[a-z]*) ?(?:\d+|\b[a-z
 class Quantity(Enum):
     """What a series holds, and how people name it. The first that fits is meant."""
 
-    BACKGROUND = r"background|bgn?|lb|l2 ?b|b2|^b|^noise"
-    T = r"^t|t[1236]0|^t2|rt(?:60)?|reverb\w*"
+    BACKGROUND = r"background|bgn?|lb|l2 ?b|b2|^b\d?|^noise"
+    T = r"^t\d?|t[1236]0|rt(?:60)?|reverb\w*"
     L2 = r"l2|receiv\w*"
     L1 = r"l1|sending|source(?! ?(?:pos|\d))"
 
@@ -72,6 +74,16 @@ def readings_by_specimen(levels: Spectra) -> dict[str, list[Reading]]:
     return specimens
 
 
+def holds_room_levels(spectra: Spectra) -> bool:
+    """Whether a file is one to reduce. Specimens called L1, L2 and T1 are not enough."""
+    found = set()
+    for series, values in enumerate(spectra.values[:_SEARCHED_SERIES]):
+        quantity = _quantity(_descriptions(spectra, series))
+        if quantity is not Quantity.T or np.fmin.reduce(values) < _USUAL_REVERBERATION_S:
+            found.add(quantity)
+    return found >= {Quantity.L1, Quantity.L2, Quantity.T}
+
+
 def refuse_hidden_groups(levels: Spectra, l1: Sequence[Reading], l2: Sequence[Reading]) -> None:
     """Levels that are about to be averaged must not be of several specimens or sources."""
     splits = {}
@@ -90,29 +102,43 @@ def refuse_hidden_groups(levels: Spectra, l1: Sequence[Reading], l2: Sequence[Re
 
 
 def _reading(levels: Spectra, series: int) -> Reading:
-    def said(is_wanted: Callable[[str], bool]) -> list[str]:
-        return [cells[series] for label, cells in levels.details.items() if is_wanted(label)]
-
-    specimen = next(iter(said(headers.is_specimen)), "")
-    # A specimen may well be called T2, so its name says nothing of the quantity.
-    own_name = levels.names[series].removeprefix(specimen)
-    texts = [_words(text) for text in (*said(headers.is_quantity), own_name)]
-    quantity = next((q for q in Quantity for text in texts if re.search(q.pattern, text)), None)
+    texts = _descriptions(levels, series)
+    quantity = _quantity(texts)
     if quantity is None:
         raise TableError(
             f"{levels.place(series)} does not say what was measured. Name it L1 (source room), "
             "L2 (receiving room), Background or T (reverberation time), in its header or under "
             "the label Quantity."
         )
-    source = next(iter(said(headers.is_source) or _SOURCE.findall(" ".join(texts))), "")
+    sources = _said(levels, series, headers.is_source) or _SOURCE.findall(" ".join(texts))
+    source = next(iter(sources), "")
     rest = (re.sub(quantity.pattern, "", _MICROPHONE.sub("", _SOURCE.sub("", t))) for t in texts)
     return Reading(
         series=series,
         quantity=quantity,
-        specimen=specimen,
+        specimen=_specimen(levels, series),
         source="" if is_missing(source) else folded(source),
         other_words=" ".join(sorted({*" ".join(rest).split()} - {"room", "level"})),
     )
+
+
+def _said(levels: Spectra, series: int, is_wanted: Callable[[str], bool]) -> list[str]:
+    return [cells[series] for label, cells in levels.details.items() if is_wanted(label)]
+
+
+def _specimen(levels: Spectra, series: int) -> str:
+    return next(iter(_said(levels, series, headers.is_specimen)), "")
+
+
+def _descriptions(levels: Spectra, series: int) -> list[str]:
+    # A specimen may well be called T2, so its name says nothing of the quantity.
+    own_name = levels.names[series].removeprefix(_specimen(levels, series))
+    return [_words(text) for text in (*_said(levels, series, headers.is_quantity), own_name)]
+
+
+def _quantity(texts: Sequence[str]) -> Quantity | None:
+    fitting = (kind for kind in Quantity for text in texts if re.search(kind.pattern, text))
+    return next(fitting, None)
 
 
 def _words(text: str) -> str:

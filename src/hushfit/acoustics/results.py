@@ -8,9 +8,11 @@ import numpy as np
 
 from hushfit.acoustics.bands import listed
 from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate
+from hushfit.acoustics.readings import holds_room_levels
 from hushfit.acoustics.spectra import Spectra
 from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
 from hushfit.arrays import Flags, Floats
+from hushfit.errors import TableError
 from hushfit.tables import to_csv
 
 _MAIN = ("rw", "stc", "oitc")
@@ -67,11 +69,16 @@ class RatedSpectra:
             if found.size:
                 yield (
                     f"{what} for {found.size:,} of {len(names):,} specimens. "
-                    f"{names[found[0]]}: {self.notes[found[0]]}"
+                    f"{names[found[0]]!r}: {self.notes[found[0]]}"
                 )
 
 
 def rate_spectra(spectra: Spectra, situation: str = "A") -> RatedSpectra:
+    if holds_room_levels(spectra):
+        raise TableError(
+            f"{spectra.source.name} holds room levels, not the sound reduction index. "
+            "Turn them into R with `hushfit reduce`, and rate its output."
+        )
     rating = rate(spectra.frequencies_hz, spectra.values)
     # Adding zero turns −0 into 0.
     numbers = {name: getattr(rating, name) + 0.0 for name in (*RATINGS, "rw_fine")}

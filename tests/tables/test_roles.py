@@ -104,6 +104,11 @@ def test_recurring_text_is_a_category(cells, levels, table, widened):
     assert dataset.X[:, 0].tolist() == [1, 0, 1] * 3
 
 
+def test_the_names_of_replicated_mixes_are_not_a_category(table):
+    rows = [[f"M{mix}", 10 * mix, mix + noise] for mix in range(5) for noise in (0.1, 0.3)]
+    assert labels(make_dataset(table(to_csv(["Mix", "Rubber", "y"], rows)))) == ["Rubber"]
+
+
 def test_a_misspelt_level_is_refused(table, widened):
     with pytest.raises(TableError, match=r"row 10, column 'Binder': 'Ltaex'.*Is it 'latex'"):
         make_dataset(table(widened("Binder", ["PU", "Latex"] * 4 + ["Ltaex"])))

@@ -33,4 +33,4 @@ def test_options_reach_the_reader_and_the_account_goes_to_standard_error(save, p
 def test_a_long_list_is_shortened_and_control_characters_are_not_printed(save, panels):
     unmeasured = "".join(f"T\x1b{number},1,2,3,\n" for number in range(30))
     result = CliRunner().invoke(command, [str(save(panels + unmeasured))])
-    assert "T 7 and 22 more: no value for Rw (dB)" in result.stderr
+    assert r"T\x1b7 and 22 more: no value for Rw (dB)" in result.stderr

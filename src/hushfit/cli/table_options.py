@@ -100,8 +100,10 @@ def describe(dataset: "Dataset") -> None:
 
 
 def _tell(*lines: str) -> None:
+    from hushfit.formula.symbols import printable
+
     for line in lines:
-        notify("".join(letter if letter.isprintable() else " " for letter in line))
+        notify(printable(line))
 
 
 def _take(values: dict[str, Any], *names: str) -> dict[str, Any]:

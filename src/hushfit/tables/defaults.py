@@ -54,10 +54,11 @@ def reasons_to_leave_out(table: Table, target: int) -> dict[int, str]:
         if index != target
         and (reason := _by_header(table, field) or _by_content(field, field.take(measured)))
     }
-    return reasons | dict.fromkeys(
-        _other_results(table, target, reasons),
-        "taken for another result, as it stands after the target; --inputs overrides this",
-    )
+    for index in _other_results(table, target, reasons):
+        reasons[index] = "taken for another result, as it follows the target; --inputs overrides"
+    for index in _recipe_names(table, {target, *reasons}):
+        reasons[index] = "names of recipes: within each, no input varies"
+    return reasons
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -155,3 +156,16 @@ def _other_results(table: Table, target: int, left_out: Collection[int]) -> list
 def _seldom_repeats(values: Floats) -> bool:
     numbers = values[np.isfinite(values)]
     return 2 * len(np.unique(numbers)) > len(numbers)
+
+
+def _recipe_names(table: Table, left_out: Collection[int]) -> list[int]:
+    """Text such as Mix A, Mix A, Mix B, Mix B, which recurs only because of replicates."""
+    inputs = {index: field for index, field in enumerate(table.fields) if index not in left_out}
+    settings = [field.cells for field in inputs.values() if field.kind is Kind.NUMBER]
+    return [
+        index
+        for index, field in inputs.items()
+        if field.kind is Kind.TEXT
+        and settings
+        and len(set(zip(field.cells, *settings, strict=True))) == len(set(field.cells))
+    ]

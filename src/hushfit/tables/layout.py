@@ -120,9 +120,10 @@ def _is_unit_row(rows: Sequence[Sequence[str]], position: int, numeric: list[int
     cells = [row[column] for column in numeric if row[column] != above[column]]
     words = list(filter(is_word, cells))
     units = sum(bool(_BRACKETED.fullmatch(word)) or is_unit(word) for word in words)
-    return len(words) <= min(2 * units, sum(map(bool, above))) and units > cells.count("1") == sum(
-        map(is_number, cells)
-    )
+    numbers = list(filter(is_number, cells))
+    if set(numbers) - {"1"} or len(words) > sum(map(bool, above)):
+        return False
+    return units > len(numbers) and 2 * units >= len(words)
 
 
 def _heading(grid: Grid, position: int) -> Sequence[str]:

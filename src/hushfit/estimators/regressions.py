@@ -30,12 +30,20 @@ class RegressionFamily(FormulaEstimator):
     def method(self) -> str:
         return self.family
 
-    def _find_formula(self, dataset: Dataset) -> Formula:
+    def check(self, dataset: Dataset) -> None:
+        """Refuse data of which the family cannot take its logarithms."""
         if self.family not in FAMILIES:
             raise HushfitError(f"{self.family!r} is not one of {', '.join(FAMILIES)}.")
-        of_logarithm = self.family in _OF_LOG_TARGET
-        if of_logarithm and dataset.y.min() <= 0:
+        if self.family in _OF_LOG_TARGET and dataset.y.min() <= 0:
             raise self._cannot_take_logarithm(dataset.target.label, dataset.y, dataset)
+        if self.family in _OF_LOG_INPUTS:
+            for column, values in zip(dataset.inputs, dataset.X.T, strict=True):
+                if values.min() < 0:
+                    raise self._cannot_take_logarithm(column.label, values, dataset)
+
+    def _find_formula(self, dataset: Dataset) -> Formula:
+        self.check(dataset)
+        of_logarithm = self.family in _OF_LOG_TARGET
         genes = self._genes(dataset)
         response = np.log(dataset.y) if of_logarithm else dataset.y
         intercept, weights = least_squares(feature_matrix(genes, dataset.X), response)
@@ -61,10 +69,8 @@ class RegressionFamily(FormulaEstimator):
         return genes
 
     def _logarithm(self, feature: Input, dataset: Dataset) -> Expression:
-        values = dataset.X[:, feature.index]
-        if values.min() < 0:
-            raise self._cannot_take_logarithm(dataset.inputs[feature.index].label, values, dataset)
-        return Operator.LOG(feature if values.min() > 0 else Operator.ADD(feature, self.epsilon))
+        reaches_zero = dataset.X[:, feature.index].min() == 0
+        return Operator.LOG(Operator.ADD(feature, self.epsilon) if reaches_zero else feature)
 
     def _cannot_take_logarithm(self, label: str, values: Floats, dataset: Dataset) -> HushfitError:
         return HushfitError(

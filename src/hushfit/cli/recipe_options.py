@@ -1,0 +1,45 @@
+"""The options that `design` and `suggest` share: the target, and the limits on the inputs."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from hushfit.cli.table_options import _take, _with_options
+
+_OPTIONS = (
+    click.option("--at-least", type=float, metavar="VALUE", help="The lowest result that will do."),
+    click.option("--at-most", type=float, metavar="VALUE", help="The highest result that will do."),
+    click.option("--fix", multiple=True, metavar="NAME=VALUE", help="Hold an input at this value."),
+    click.option(
+        "--range",
+        "ranges",
+        multiple=True,
+        metavar="NAME=LOW..HIGH",
+        help="Keep an input within this.  [default: its measured range]",
+    ),
+    click.option("--levels", multiple=True, metavar="NAME=A,B,C", help="Allow only these values."),
+    click.option(
+        "--mixture",
+        "mixtures",
+        multiple=True,
+        metavar="A+B+C=TOTAL",
+        help="Shares that keep their sum.  [default: as in the specimens]",
+    ),
+)
+
+
+def target_and_limits(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options, and pass them on as `target: Target` and `limits: Limits`."""
+
+    @wraps(command)
+    def bundled(*args: Any, **values: Any) -> Any:
+        from hushfit.design.limits import Limits
+        from hushfit.design.request import Target
+
+        target = Target(**_take(values, "at_least", "at_most"))
+        limits = Limits(**_take(values, "fix", "ranges", "levels", "mixtures"))
+        return command(*args, target=target, limits=limits, **values)
+
+    return _with_options(bundled, _OPTIONS)

@@ -1,0 +1,98 @@
+"""`hushfit suggest`: the specimens to make next, or the first ones."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hushfit.cli import options as shared
+from hushfit.cli.recipe_options import target_and_limits
+from hushfit.cli.table_options import reading
+from hushfit.cli.terminal import notify, print_json
+
+if TYPE_CHECKING:
+    from hushfit.design.batch import Batch
+    from hushfit.tables import ReadOptions
+
+
+@click.command(short_help="Choose the specimens to make next.")
+@click.argument("source", metavar="[MODEL]", required=False)
+@click.option(
+    "--count",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="[default: 5; in a first plan, 5 an input]",
+)
+@click.option("--maximize", is_flag=True, help="Seek the highest result.")
+@click.option("--minimize", is_flag=True, help="Seek the lowest result.")
+@target_and_limits
+@click.option("--candidates", type=Path, metavar="TABLE", help="Choose among this table's rows.")
+@click.option("--target", "result", metavar="LABEL", help="The result's header in a first plan.")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write CSV here.")
+@shared.level
+@shared.seed
+@shared.as_json
+@reading
+def command(
+    source: str | None,
+    count: int | None,
+    candidates: Path | None,
+    result: str | None,
+    out: Path | None,
+    as_json: bool,
+    options: "ReadOptions",
+    **choices: Any,
+) -> None:
+    """Choose the specimens to make next, as a sheet to fill in and pass to fit.
+
+    With a target or a direction, they are those most likely to get there. Otherwise they are
+    those that teach the model most. Without a MODEL, they are a first plan over the ranges.
+
+    \b
+      hushfit suggest results --maximize --count 4 --out batch2.csv
+      hushfit fit panels.xlsx batch2.csv --out results
+      hushfit suggest --range 'Density (kg/m³)=600..1100' \\
+          --levels 'Thickness (mm)=10,15,20' --target 'Rw (dB)'
+    """
+    from hushfit.formula.symbols import printable
+
+    if source is None:
+        if candidates or any(choices[aim] for aim in ("maximize", "minimize", "target")):
+            raise click.UsageError("A target, a direction and --candidates need a MODEL.")
+        batch = _plan(count, result, choices)
+    else:
+        if result:
+            raise click.UsageError("--target is for a first plan. Did you mean --at-least?")
+        batch = _next(source, count, candidates, options, choices)
+    if out:
+        batch.save(out)
+        notify(f"Wrote {out}. Enter the results in it, and pass it to fit with any earlier tables.")
+    if as_json:
+        print_json(batch.records())
+    elif not out:
+        click.echo(batch.to_csv().encode(), nl=False)
+    for notice in batch.notices:
+        notify(printable(notice))
+
+
+def _plan(count: int | None, result: str | None, choices: dict[str, Any]) -> "Batch":
+    from hushfit.design.plan import PlanRequest, first_plan
+
+    return first_plan(
+        PlanRequest(limits=choices["limits"], count=count, target=result, seed=choices["seed"])
+    )
+
+
+def _next(
+    source: str,
+    count: int | None,
+    candidates: Path | None,
+    options: "ReadOptions",
+    choices: dict[str, Any],
+) -> "Batch":
+    from hushfit.design.suggestions import SuggestRequest, suggest
+    from hushfit.model import load
+    from hushfit.tables import read_table
+
+    table = read_table(candidates, options) if candidates else None
+    return suggest(load(source), SuggestRequest(count=count, candidates=table, **choices))

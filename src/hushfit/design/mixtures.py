@@ -1,0 +1,49 @@
+"""Inputs that are shares of a whole, and so keep their sum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hushfit.arrays import Floats
+from hushfit.columns import Column
+
+# How much a sum may vary, beside its most varied share, as rounded or weighed shares make it.
+_SCATTER = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Mixture:
+    shares: tuple[int, ...]
+    """The positions of the inputs."""
+    total: float
+
+    def describe(self, inputs: Sequence[Column]) -> str:
+        return f"{' + '.join(inputs[share].name for share in self.shares)} = {self.total:g}"
+
+
+def find_mixtures(X: Floats, inputs: Sequence[Column]) -> list[Mixture]:
+    """The separate sets of inputs whose sum is the same in every specimen."""
+    numeric = np.array([not column.levels for column in inputs])
+    free = np.flatnonzero(numeric & (X.min(axis=0) >= 0) & (np.ptp(X, axis=0) > 0))
+    centred = X - X.mean(axis=0)
+    mixtures = []
+    for first in free[np.argsort(-X.std(axis=0)[free], kind="stable")]:
+        if first not in free:
+            continue
+        # What one share loses, each of the others gains one for one.
+        others = free[free != first]
+        gains = np.linalg.lstsq(centred[:, others], -centred[:, first], rcond=1e-6)[0]
+        shares = np.sort([first, *others[np.abs(gains - 1) < 0.25]])
+        sums = X[:, shares].sum(axis=1)
+        if sums.std() <= _SCATTER * X[:, first].std():
+            mixtures.append(Mixture(tuple(shares.tolist()), _roundest(sums)))
+            free = np.setdiff1d(free, shares)
+    return mixtures
+
+
+def _roundest(sums: Floats) -> float:
+    """The total that was meant: 100, where the sums scatter from 99.8 to 100.1."""
+    middle = float(np.median(sums))
+    totals = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
+    return next(total for total in totals if abs(total - middle) <= sums.std() + 1e-9 * middle)

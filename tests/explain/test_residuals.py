@@ -29,16 +29,24 @@ def test_skewed_residuals_fail_the_normality_test_and_normal_ones_pass():
 @pytest.mark.parametrize("residuals", [[], [np.nan], [1.0], [0.0] * 9])
 def test_normality_is_undefined_without_scatter(residuals):
     assert np.isnan(residual_statistics(np.array(residuals)).ks_p)
-    assert not outliers(np.array(residuals)).any()
+    assert not outliers(np.zeros(len(residuals)), np.array(residuals)).any()
 
 
 def test_two_outliers_do_not_hide_each_other():
     residuals = np.random.default_rng(0).normal(size=25)
     residuals[[3, 9]] = 7, -8
-    assert np.flatnonzero(outliers(residuals)).tolist() == [3, 9]
+    assert np.flatnonzero(outliers(np.arange(25) + residuals, np.arange(25.0))).tolist() == [3, 9]
+
+
+def test_errors_that_grow_with_the_result_are_not_outliers_but_a_slip_among_them_is():
+    predicted = np.geomspace(1, 100, 200)
+    measured = predicted * np.random.default_rng(0).normal(1, 0.05, 200)
+    measured[150] *= 1.5
+    assert np.flatnonzero(outliers(measured, predicted)).tolist() == [150]
 
 
 @pytest.mark.parametrize("rows", [12, 27, 200])
-def test_about_one_clean_table_in_twenty_gets_a_flag(rows):
+def test_at_most_about_one_clean_table_in_twenty_gets_a_flag(rows):
+    line = np.arange(float(rows))
     tables = np.random.default_rng(rows).normal(size=(500, rows))
-    assert 0.01 < np.mean([outliers(table).any() for table in tables]) < 0.09
+    assert 0 < np.mean([outliers(line + table, line).any() for table in tables]) <= 0.06

@@ -51,7 +51,7 @@ def test_the_gaussian_process_matches_scikit_learns_own_tuning_without_its_warni
 def test_the_forest_is_close_to_scikit_learns(make_dataset):
     data = make_dataset()
     expected = theirs(RandomForestRegressor(200, random_state=0), data)
-    assert_allclose(held_out("forest", data), expected, atol=0.15 * data.y.std())
+    assert_allclose(held_out("forest", data), expected, rtol=0.15)  # They draw different rows.
 
 
 @pytest.mark.parametrize("name", ["linear", "quadratic", "forest", "gaussian_process"])

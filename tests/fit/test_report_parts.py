@@ -55,6 +55,10 @@ def test_users_text_stays_text_in_a_figure():
     assert HOSTILE.replace("\x07", " ") in texts
 
 
+def test_a_label_that_is_cut_keeps_its_unit():
+    assert label("Curing temperature of the specimen (°C)", 14) == "Curing\ntemperat… (°C)"
+
+
 def test_users_text_stays_text_in_a_table():
     table = Table(title=HOSTILE, headers=[HOSTILE], rows=[[HOSTILE]], note=HOSTILE)
     html = environment.get_template("macros.html").module.table(table)

@@ -13,6 +13,7 @@ from hushfit.estimators.regressions import RegressionFamily
 from hushfit.fitting import FitSettings, fit, summary, verdicts
 from hushfit.formula import Input, Operator, Term
 from hushfit.report.fit import fit_report
+from hushfit.report.fit_text import error_bound
 
 pytestmark = pytest.mark.filterwarnings("error")
 LINEAR, QUADRATIC = FitSettings(model="linear"), FitSettings(model="quadratic")
@@ -63,6 +64,11 @@ def test_a_shorter_formula_and_its_cost_are_what_max_nodes_gives(result):
     assert limited.formula.nodes < result.formula.nodes
     assert limited.chosen.scores.rmse == size.rmse
     assert "What a shorter formula costs" in fit_report(result)
+
+
+def test_the_headline_bound_holds_nine_tenths_of_the_held_out_errors(result):
+    errors = np.abs(result.dataset.y - result.chosen.predicted)
+    assert np.sum(errors <= error_bound(result)) == 27
 
 
 def test_a_good_formula_is_called_good(result):

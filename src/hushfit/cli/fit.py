@@ -128,7 +128,9 @@ def _show(result: "FitResult") -> None:
 def _show_table(table: "Table") -> None:
     from hushfit.formula.symbols import printable
 
-    rows = [[printable(cell) for cell in row] for row in (table.headers, *table.shown())]
+    # Plain minus signs can be pasted into a spreadsheet.
+    body = [[cell.replace("−", "-") for cell in row] for row in table.shown()]
+    rows = [[printable(header) for header in table.headers], *body]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     click.echo(f"\n{table.title}:")
     for name, *cells in rows:

@@ -23,6 +23,11 @@ class Dependence:
         return self.curves.mean(axis=0)
 
     @property
+    def is_flat(self) -> bool:
+        """Whether the input changes no row's prediction."""
+        return bool(np.all(self.curves == self.curves[:, :1]))
+
+    @property
     def band(self) -> Floats:
         """Shape (2, points): the 10th and 90th percentiles of the curves."""
         return np.percentile(self.curves, (10, 90), axis=0)

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import stats
+from scipy.ndimage import median_filter
 
 from hushfit.arrays import Flags, Floats
 from hushfit.explain.sampling import sample_rows
 
 _MOST_ROWS_FOR_SHAPIRO = 5000
 _FALSE_ALARM_RATE = 0.05
+_NEIGHBOURS = 31
+# As a share of the target's spread. It keeps the rounding errors of an exact fit from counting.
+_NEGLIGIBLE = 1e-3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,16 +49,21 @@ def residual_statistics(residuals: Floats) -> ResidualStatistics:
     )
 
 
-def outliers(residuals: Floats, *, least_spread: float = 0.0) -> Flags:
-    """Residuals so large that about one table in twenty with normal errors would hold one.
+def outliers(measured: Floats, predicted: Floats) -> Flags:
+    """Residuals so large that at most one table in twenty with normal errors holds one.
 
     The spread comes from the median absolute residual, so outliers cannot hide each other.
-    `least_spread` keeps the rounding errors of an exact fit from counting.
+    Errors often grow with the result, so the rows with similar predictions can raise it.
     """
-    sizes = np.abs(residuals)
-    known = sizes[np.isfinite(sizes)]
-    if len(known) < 3:
-        return np.zeros(len(residuals), dtype=np.bool_)
-    spread = max(np.median(known) / stats.norm.ppf(0.75), least_spread)
-    # That estimate of the spread is worth a standard deviation of only about half the rows.
-    return sizes > spread * stats.t.isf(_FALSE_ALARM_RATE / (2 * len(known)), len(known) / 2)
+    flags = np.zeros(len(measured), dtype=np.bool_)
+    rows = np.argsort(predicted, kind="stable")
+    rows = rows[np.isfinite(predicted[rows])]
+    if len(rows) < 3:
+        return flags
+    sizes = np.abs(measured - predicted)[rows]
+    nearby = median_filter(sizes, min(_NEIGHBOURS, len(rows)), mode="mirror")
+    spread = np.maximum(nearby, np.median(sizes)) / stats.norm.ppf(0.75)
+    # A spread from medians is worth a standard deviation of only about half the rows.
+    limit = stats.t.isf(_FALSE_ALARM_RATE / (2 * len(rows)), len(rows) / 2)
+    flags[rows] = sizes > limit * np.maximum(spread, _NEGLIGIBLE * measured.std())
+    return flags

@@ -61,5 +61,10 @@ class FitResult:
         return self.held_out["formula"]
 
     @property
+    def has_skill(self) -> bool:
+        """Whether the formula beats the mean by more than chance would give."""
+        return bool(self.formula.terms) and self.held_out["mean"].gap.lower > 0
+
+    @property
     def rows_without_number(self) -> int:
         return int(np.isnan(self.chosen.predicted).sum())

@@ -19,7 +19,11 @@ class Verdict:
 
 def verdicts(result: FitResult) -> list[Verdict]:
     """At least one, the weightiest first."""
-    found = [_against_mean(result) or _against_line(result), *_against_the_best(result)]
+    found = [_against_line(result) if result.has_skill else _against_mean(result)]
+    if winner := _clear_winner(result):
+        lead = _percent(-winner.gap.value / result.chosen.scores.rmse)
+        text = f"{winner.title} clearly beats the formula, with an error {lead} lower."
+        found.append(Verdict("caution", f"{text} {_remedy(result, winner)}"))
     if missing := result.rows_without_number:
         text = (
             f"The formula gave no number for {missing:,} of {len(result.folds):,} held-out rows. "
@@ -29,23 +33,20 @@ def verdicts(result: FitResult) -> list[Verdict]:
     return found
 
 
-def _against_mean(result: FitResult) -> Verdict | None:
-    gap = result.held_out["mean"].gap
-    if not result.formula.terms or not gap.value > 0:
+def _against_mean(result: FitResult) -> Verdict:
+    if result.formula.terms and result.held_out["mean"].gap.value > 0:
         return Verdict(
             "caution",
-            "The formula does no better than the mean of the results on specimens that it has not "
-            "seen. Do not use it to choose recipes: the inputs may miss what matters, or there may "
-            "be too few specimens.",
-        )
-    if not gap.lower > 0:
-        return Verdict(
-            "caution",
-            f"The formula is not clearly better than the mean of the results. Its error is "
+            "The formula is not clearly better than the mean of the results. Its error is "
             f"{_saving(result, 'mean')} lower, but chance could give that. Treat it as a hint, and "
             "measure more specimens.",
         )
-    return None
+    return Verdict(
+        "caution",
+        "The formula does no better than the mean of the results on specimens that it has not "
+        "seen. Do not use it to choose recipes: the inputs may miss what matters, or there may "
+        "be too few specimens.",
+    )
 
 
 def _against_line(result: FitResult) -> Verdict:
@@ -54,29 +55,20 @@ def _against_line(result: FitResult) -> Verdict:
     if result.settings.model == "linear":
         return Verdict("good", f"{beats_mean}, which is more than chance would give.")
     if not gap.value > 0.01 * result.chosen.scores.rmse:
-        return Verdict(
-            "caution",
-            f"{beats_mean}, but it does no better than a straight line. "
-            "Use --model linear to get the line.",
-        )
+        remedy = "" if _clear_winner(result) else " Use --model linear to get the line."
+        text = f"{beats_mean}, but it does no better than a straight line.{remedy}"
+        return Verdict("caution", text)
     beats_both = f"{beats_mean}, and {_saving(result, 'linear')} lower than that of a straight line"
     if gap.lower > 0:
         return Verdict("good", f"{beats_both}. Both gains are more than chance would give.")
     return Verdict("neutral", f"{beats_both}. The gain over the line could be chance.")
 
 
-def _against_the_best(result: FitResult) -> list[Verdict]:
+def _clear_winner(result: FitResult) -> Contender | None:
     rmse = result.chosen.scores.rmse
     least = max(_LEAST_LEAD * rmse, _LEAST_LEAD_OF_SPREAD * result.dataset.y.std())
     ahead = [c for c in result.held_out.values() if c.gap.upper < 0 and -c.gap.value > least]
-    if not ahead:
-        return []
-    best = min(ahead, key=lambda contender: contender.gap.value)
-    text = (
-        f"{best.title} clearly beats the formula, with an error "
-        f"{_percent(-best.gap.value / rmse)} lower. {_remedy(result, best)}"
-    )
-    return [Verdict("caution", text)]
+    return min(ahead, key=lambda contender: contender.gap.value, default=None)
 
 
 def _remedy(result: FitResult, best: Contender) -> str:

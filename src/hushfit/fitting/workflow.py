@@ -25,8 +25,6 @@ from hushfit.validation import (
 )
 
 _MOST_SHORTER_FORMULAS = 7
-# An error below this share of the target's spread is no outlier, however precise the rest are.
-_NEGLIGIBLE = 1e-3
 DEFAULTS = FitSettings()
 
 
@@ -61,7 +59,7 @@ def fit(
         not_run={baseline.title: baseline.note for baseline in offered if not baseline.most_rows},
         shorter=_shorter(final, refits, dataset, folds) if settings.model == "formula" else (),
         scatter=replicate_scatter(X, y),
-        outliers=outliers(y - predicted, least_spread=_NEGLIGIBLE * y.std()),
+        outliers=outliers(y, predicted),
         explanation=explain(final.formula_.evaluate, X, dataset.inputs, seed=settings.seed),
     )
 

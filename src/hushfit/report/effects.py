@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,6 +19,7 @@ from hushfit.report.theme import BLUE, GREEN, GREY, INK, VERMILION, label, legen
 
 _MOST_INPUTS_DRAWN = 12
 _MOST_CURVES_DRAWN = 50
+_MOST_MARKS = 60
 _MOST_LEVELS_NAMED = 12
 _KINDS_OF_VALUE = {"Low value": BLUE, "Middle": GREY, "High value": VERMILION, "Category": GREEN}
 
@@ -25,7 +27,7 @@ _KINDS_OF_VALUE = {"Low value": BLUE, "Middle": GREY, "High value": VERMILION, "
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Effects:
     summary: str
-    """One sentence that names the inputs that matter most."""
+    """Names the inputs that matter most, and those that do not matter at all."""
     cautions: list[str]
     importance: Table
     shapley: Chart
@@ -34,10 +36,13 @@ class Effects:
 
 def effects(explanation: Explanation, target: Column) -> Effects:
     ranked = np.argsort(-explanation.shapley.importance, kind="stable").tolist()
-    drawn = ranked[:_MOST_INPUTS_DRAWN]
-    cut = f" The {len(drawn)} most important inputs are drawn." if drawn != ranked else ""
+    used = [index for index in ranked if not explanation.dependences[index].is_flat]
+    drawn = used[:_MOST_INPUTS_DRAWN] or ranked[:1]
+    cut = f" The {len(drawn)} most important inputs are drawn." if used[len(drawn) :] else ""
+    unused = [explanation.inputs[index].name for index in ranked if index not in used]
+    ignored = f" The model does not use {listed(unused)}." if used and unused else ""
     return Effects(
-        summary=_summary(explanation, ranked),
+        summary=_summary(explanation, ranked) + ignored,
         cautions=tie_cautions(explanation),
         importance=_importance_table(explanation, target, ranked),
         shapley=_shapley_chart(explanation, target, drawn, cut),
@@ -64,8 +69,9 @@ def _summary(explanation: Explanation, ranked: list[int]) -> str:
     ]
     if not named:
         return "No input changes the prediction."
-    rest = f", then {listed(named[1:3])}" if named[1:] else ""
-    return f"By share of the total effect, {named[0]} matters most{rest}."
+    if not named[1:]:
+        return f"The prediction rests on {explanation.inputs[ranked[0]].name}."
+    return f"By share of the total effect, {named[0]} matters most, then {listed(named[1:3])}."
 
 
 def _importance_table(explanation: Explanation, target: Column, ranked: list[int]) -> Table:
@@ -110,7 +116,7 @@ def _draw_shapley(
     explanation: Explanation, target: Column, drawn: list[int], figure: Figure
 ) -> None:
     shapley, places = explanation.shapley, np.arange(len(drawn))
-    bars, dots = panels(figure, 2, height=0.36 * len(drawn) + 0.25, left=1.6, gap=0.3, bottom=0.5)
+    bars, dots = panels(figure, 2, height=0.36 * len(drawn) + 0.25, left=1.7, gap=0.3, bottom=0.5)
     handles = bars.barh(places, shapley.importance[drawn], height=0.55, color=BLUE)
     bars.bar_label(handles, [f"{share:.0%}" for share in shapley.shares[drawn]], padding=3)
     bars.set_yticks(places, [label(explanation.inputs[k].label, 24) for k in drawn])
@@ -165,8 +171,16 @@ def _draw_dependences(
 ) -> None:
     columns = 2 if len(drawn) == 4 else 3
     right = 2.6 if len(drawn) == 1 else 0.15
+    bottom = 0.9 if any(explanation.inputs[index].levels for index in drawn) else 0.6
     laid_out = panels(
-        figure, len(drawn), columns=columns, height=1.7, top=0.1, gap=0.25, right=right
+        figure,
+        len(drawn),
+        columns=columns,
+        height=1.7,
+        top=0.1,
+        bottom=bottom,
+        gap=0.3,
+        right=right,
     )
     for position, (axes, index) in enumerate(zip(laid_out, drawn, strict=True)):
         if position:
@@ -175,8 +189,13 @@ def _draw_dependences(
             axes.tick_params(labelleft=False)
         else:
             axes.set_ylabel(label(f"Predicted {target.label}", 28))
-        column, measured = explanation.inputs[index], explanation.X[explanation.shapley.rows, index]
-        _draw_dependence(axes, explanation.dependences[index], column, np.unique(measured))
+        column, marks = explanation.inputs[index], np.unique(explanation.X[:, index])
+        _draw_dependence(
+            axes,
+            explanation.dependences[index],
+            column,
+            marks[sample_rows(len(marks), _MOST_MARKS)],
+        )
 
 
 def _draw_dependence(axes: Axes, dependence: Dependence, column: Column, marks: Floats) -> None:
@@ -195,5 +214,7 @@ def _draw_dependence(axes: Axes, dependence: Dependence, column: Column, marks: 
     axes.vlines(grid, low, high, color=BLUE, alpha=0.2, linewidth=10)
     axes.plot(grid, dependence.mean, "o", color=BLUE, markersize=6)
     named = grid[:: 1 + (len(grid) - 1) // _MOST_LEVELS_NAMED]
-    axes.set_xticks(named, [label(column.show(k), 28 // len(named), lines=1) for k in named])
+    names = [label(column.show(level), 15, lines=1) for level in named]
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(named, names, **(slant if len(names) * max(map(len, names)) > 28 else {}))
     axes.set_xlim(grid[0] - 0.5, grid[-1] + 0.5)

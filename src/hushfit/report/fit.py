@@ -29,13 +29,13 @@ def write_fit(result: FitResult, folder: Path, *, inputs: Iterable[Path] = ()) -
 def fit_report(result: FitResult) -> str:
     """One HTML file that needs no network."""
     data = result.dataset
-    held_out = Series("Held out", data.y, result.chosen.predicted)
+    held_out = Series("Held out", data.y, result.chosen.predicted, result.outliers)
     fitted = Series("Fitted to all rows", data.y, result.formula.evaluate(data.X))
     caption = (
         "On the left, each specimen is predicted by a formula that was found without it: this is "
         "what to expect of new specimens. On the right, the final formula meets the rows that it "
         "was fitted to, which flatters it. A perfect prediction lies on the line."
-    )
+    ) + (" Rings mark the outliers." if result.outliers.any() else "")
     shown = fit_text.for_display(result)
     is_exact = shown == result.formula
     rising, falling = result.settings.directions(data)
@@ -61,15 +61,14 @@ def fit_report(result: FitResult) -> str:
 
 def _headline(result: FitResult) -> list[tuple[str, str, str]]:
     unit, scores, scatter = result.dataset.target.unit, result.chosen.scores, result.scatter
-    width = quantity(fit_text.half_width(result), unit)
-    has_interval = width != NO_NUMBER
+    bound = quantity(fit_text.error_bound(result), unit)
     return [
         ("Typical error", quantity(scores.rmse, unit), "RMSE on held-out specimens"),
         ("Held-out R²", number(scores.r2, ".3f"), "1 is perfect; 0 is no better than the mean"),
         (
-            f"{fit_text.LEVEL:.0%} interval",
-            f"±{width}" if has_interval else NO_NUMBER,
-            "near a measured recipe" if has_interval else "too few rows",
+            f"{fit_text.LEVEL:.0%} of errors",
+            bound if bound == NO_NUMBER else f"±{bound}",
+            "fell within this, held out",
         ),
         (
             "Replicate scatter",

@@ -93,15 +93,15 @@ def specimen_table(result: FitResult) -> Table:
     def cells(row: int) -> list[Cell]:
         recipe = [c.show(x) if c.levels else x for c, x in zip(inputs, data.X[row], strict=False)]
         flag = "outlier" if result.outliers[row] else "no number" if np.isnan(errors[row]) else ""
-        return [data.specimens[row], *recipe, data.y[row], predicted[row], errors[row], flag]
+        return [data.specimens[row], data.y[row], predicted[row], errors[row], flag, *recipe]
 
     results = [with_unit(name, data.target.unit) for name in ("Measured", "Predicted", "Error")]
     spec = spec_near(10 * result.chosen.scores.rmse)
     return Table(
         title=f"The {len(rows)} worst of {len(errors):,} rows" if is_cut else "Every specimen",
-        headers=["Specimen", *(column.label for column in inputs), *results, "Flag"],
+        headers=["Specimen", *results, "Flag", *(column.label for column in inputs)],
         rows=[cells(row) for row in rows],
-        formats={len(inputs) + 2: spec, len(inputs) + 3: f"+{spec}"},
+        formats={2: spec, 3: f"+{spec}"},
         marked=frozenset(np.flatnonzero(result.outliers[rows]).tolist()),
         note=(
             "Each prediction comes from the fit that left the specimen out. "

@@ -1,5 +1,7 @@
 """The sentences about a fit that its report and the terminal share."""
 
+import math
+
 import numpy as np
 
 from hushfit.fitting import FitResult
@@ -21,22 +23,24 @@ def for_display(result: FitResult) -> Formula:
     return result.formula.rounded(result.dataset.X, tolerance)
 
 
-def half_width(result: FitResult) -> float:
-    """Of the interval, at a typical measured recipe. NaN if there are too few rows for one."""
-    recipes = result.dataset.X[result.explanation.shapley.rows]
-    return float(np.median(np.diff(result.model.predict_interval(recipes, LEVEL))) / 2)
+def error_bound(result: FitResult) -> float:
+    """What `LEVEL` of the held-out errors stay within. A row without a number is a miss."""
+    errors = np.sort(np.abs(result.dataset.y - result.chosen.predicted))
+    return float(errors[math.ceil(LEVEL * len(errors)) - 1])
 
 
 def interval_sentence(result: FitResult) -> str:
-    width, needed = half_width(result), rows_needed(LEVEL)
-    if len(result.folds) < needed:
+    data, needed = result.dataset, rows_needed(LEVEL)
+    if len(data.y) < needed:
         return f"A {LEVEL:.0%} interval needs at least {needed} rows, so predictions have none."
-    if not np.isfinite(width):
+    limits = result.model.predict_interval(data.X[result.explanation.shapley.rows], LEVEL)
+    if not np.isfinite(limits).any():
         return f"Too many held-out rows got no number to back a {LEVEL:.0%} interval."
+    half_width = float(np.nanmedian(np.diff(limits)) / 2)
     return (
-        f"About {LEVEL:.0%} of new measurements should fall within "
-        f"±{quantity(width, result.dataset.target.unit)} of the prediction near a measured recipe. "
-        "The interval widens away from the specimens."
+        f"Each prediction comes with its own {LEVEL:.0%} interval: "
+        f"±{quantity(half_width, data.target.unit)} at a measured recipe, and wider the farther "
+        "a recipe is from the specimens."
     )
 
 

@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
 from hushfit.explain import residual_statistics
 from hushfit.explain.sampling import sample_rows
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, spec_near, with_unit
-from hushfit.report.theme import GREY, PALETTE, label, legend_above, panels
+from hushfit.report.theme import GREY, INK, PALETTE, label, legend_above, panels
 
 _MOST_POINTS = 1000
 _MARKERS = "o^sDv"
@@ -28,6 +28,8 @@ class Series:
     name: str
     measured: Floats
     predicted: Floats
+    ringed: Flags | None = None
+    """Rows to ring in the parity chart, such as outliers."""
 
     @property
     def residuals(self) -> Floats:
@@ -37,7 +39,8 @@ class Series:
         """The rows that got a number, or a sample of them if they would swamp a figure."""
         known = np.flatnonzero(np.isfinite(self.predicted))
         rows = known[sample_rows(len(known), _MOST_POINTS)]
-        return Series(self.name, self.measured[rows], self.predicted[rows])
+        ringed = None if self.ringed is None else self.ringed[rows]
+        return Series(self.name, self.measured[rows], self.predicted[rows], ringed)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,7 +57,7 @@ def residuals(sets: Sequence[Series], target: Column) -> Residuals:
         title="Residual statistics and normality",
         headers=["Rows", "Count", *sizes, "Kolmogorov–Smirnov p", "Shapiro–Wilk p"],
         rows=[(rows.name, *astuple(found)) for rows, found in zip(sets, statistics, strict=True)],
-        formats={**dict.fromkeys((2, 3, 4), spec_near(statistics[0].rmse)), 5: ".3f", 6: ".3f"},
+        formats={**dict.fromkeys((2, 3, 4), spec_near(statistics[0].rmse)), 5: ".3g", 6: ".3g"},
         note=(
             "A residual is measured minus predicted. A p below 0.05 suggests that the residuals "
             "are not normal. The Kolmogorov–Smirnov test is run on standardised residuals, which "
@@ -110,6 +113,9 @@ def _draw_parity(sets: Sequence[Series], target: Column, figure: Figure) -> None
     for position, (axes, rows) in enumerate(zip(laid_out, sets, strict=True)):
         axes.plot(ends, ends, color=GREY, linewidth=0.8)
         _draw_points(axes, rows.measured, rows.predicted, position)
+        if rows.ringed is not None:
+            x, y = rows.measured[rows.ringed], rows.predicted[rows.ringed]
+            axes.plot(x, y, "o", color=INK, markersize=9, fillstyle="none", mew=0.8)
         axes.set_title(label(rows.name, 44, lines=1))
         axes.set_xlabel(label(f"Measured {target.label}", 44))
         axes.set_ylabel(label(f"Predicted {target.label}", 44))

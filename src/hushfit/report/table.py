@@ -9,7 +9,7 @@ Cell = str | int | float | None
 
 NO_NUMBER = "–"
 _MOST_DECIMALS = 6
-_TOO_LONG = 1e9
+_MOST_CHARACTERS = 12
 
 
 def number(value: float | None, spec: str = "") -> str:
@@ -17,9 +17,9 @@ def number(value: float | None, spec: str = "") -> str:
     if value is None or not math.isfinite(value):
         return NO_NUMBER
     spec = spec or (".0f" if isinstance(value, int) else spec_near(value))
-    if abs(value) >= _TOO_LONG and spec.endswith("f"):
-        spec = ".3g"
     text = format(value, spec)
+    if len(text) > _MOST_CHARACTERS:
+        text = f"{value:.3g}"
     # A value that rounds to zero has no sign.
     return text.lstrip("+-") if not text.strip("+-0.") else text.replace("-", "−")
 

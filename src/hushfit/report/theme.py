@@ -2,11 +2,16 @@
 
 import math
 import textwrap
+from functools import partial
 from typing import Any, Literal
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+
+from hushfit.columns import Column
+from hushfit.report.table import with_unit
 
 # Okabe and Ito's palette, whose colours stay distinct under the common colour blindnesses.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = PALETTE = (
@@ -25,8 +30,6 @@ WIDTH = 7.2
 STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": GREY,
-    "axes.formatter.limits": (-4, 6),
-    "axes.formatter.useoffset": False,
     "axes.grid": True,
     "axes.labelcolor": INK,
     "axes.linewidth": 0.6,
@@ -83,6 +86,8 @@ def panels(
         x, y = left + column * (width + gap), total - (row + 1) * pitch + bottom
         axes = figure.add_axes((x / WIDTH, y / total, width / WIDTH, height / total))
         axes.locator_params(nbins=5)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(partial(_tick, axis))
         laid_out.append(axes)
     return laid_out
 
@@ -101,7 +106,19 @@ def legend_above(axes: Axes, *, loc: Literal["lower left", "lower right"] = "low
 
 
 def label(text: str, width: int = 36, *, lines: int = 2) -> str:
-    """A user's text, wrapped and cut to fit a margin."""
+    """A user's text, wrapped and cut to fit a margin. A unit at its end survives the cut."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
     wrapped = textwrap.wrap(printable, width)
-    return "\n".join(wrapped[:lines]) + ("…" if wrapped[lines:] else "")
+    if wrapped[lines:]:
+        ending = with_unit("…", Column(printable).unit[: width // 2])
+        wrapped[lines - 1 :] = [" ".join(wrapped[lines - 1 :])[: width - len(ending)] + ending]
+    return "\n".join(wrapped)
+
+
+def _tick(axis: Axis, value: float, position: int) -> str:
+    """The whole number, since a multiplier in the axes' corner collides and is overlooked."""
+    low, high = axis.get_view_interval()
+    if abs(value) < 1e-9 * abs(high - low):
+        return "0"
+    mantissa, _, exponent = f"{value:.6g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")

@@ -10,6 +10,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.estimators.regressions import RegressionFamily
+from hushfit.explain import explain
 from hushfit.fitting import FitSettings, fit, summary, verdicts
 from hushfit.formula import Input, Operator, Term
 from hushfit.report.fit import fit_report
@@ -87,8 +88,18 @@ def test_noise_is_called_no_better_than_the_mean(make_dataset):
     assert all(verdict.tone == "caution" for verdict in verdicts(result))
 
 
-def test_a_straight_law_is_called_no_better_than_a_line(make_dataset):
-    result = fit(make_dataset(lambda a, b: a - b, noise=0.2), QUADRATIC)
+def test_a_constant_formula_claims_no_skill_and_still_gets_a_report(result):
+    constant = replace(result.formula, terms=())
+    explanation = explain(constant.evaluate, result.dataset.X, constant.inputs)
+    model = replace(result.model, formula_=constant)
+    page = fit_report(replace(result, model=model, explanation=explanation, shorter=()))
+    assert "no better than the mean" in page
+    assert "No input changes the prediction" in page
+
+
+@pytest.mark.parametrize("noise", [0.2, 0])
+def test_a_straight_law_is_called_no_better_than_a_line(make_dataset, noise):
+    result = fit(make_dataset(lambda a, b: a - b, noise=noise), QUADRATIC)
     assert "no better than a straight line" in said(result)
 
 

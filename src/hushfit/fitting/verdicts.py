@@ -5,10 +5,11 @@ from typing import Literal
 
 from hushfit.fitting.result import Contender, FitResult
 
-# A lead is clear only if it is more than chance and also large enough to matter: this share of
-# the formula's error, and this share of the target's spread.
-_LEAST_LEAD = 0.05
-_LEAST_LEAD_OF_SPREAD = 1e-3
+# As shares of the formula's error.
+_LEAST_GAIN_OVER_LINE = 0.01
+_LEAST_CLEAR_LEAD = 0.05
+# As a share of the target's spread. Between two exact fits, a smaller lead is only rounding.
+_NEGLIGIBLE = 1e-3
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ def _against_line(result: FitResult) -> Verdict:
     gap = result.held_out["linear"].gap
     if result.settings.model == "linear":
         return Verdict("good", f"{beats_mean}, which is more than chance would give.")
-    if not gap.value > 0.01 * result.chosen.scores.rmse:
+    if not gap.value > _least_lead(result, _LEAST_GAIN_OVER_LINE):
         remedy = "" if _clear_winner(result) else " Use --model linear to get the line."
         text = f"{beats_mean}, but it does no better than a straight line.{remedy}"
         return Verdict("caution", text)
@@ -65,10 +66,13 @@ def _against_line(result: FitResult) -> Verdict:
 
 
 def _clear_winner(result: FitResult) -> Contender | None:
-    rmse = result.chosen.scores.rmse
-    least = max(_LEAST_LEAD * rmse, _LEAST_LEAD_OF_SPREAD * result.dataset.y.std())
+    least = _least_lead(result, _LEAST_CLEAR_LEAD)
     ahead = [c for c in result.held_out.values() if c.gap.upper < 0 and -c.gap.value > least]
     return min(ahead, key=lambda contender: contender.gap.value, default=None)
+
+
+def _least_lead(result: FitResult, share: float) -> float:
+    return max(share * result.chosen.scores.rmse, _NEGLIGIBLE * result.dataset.y.std())
 
 
 def _remedy(result: FitResult, best: Contender) -> str:

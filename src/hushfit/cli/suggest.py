@@ -7,7 +7,7 @@ import click
 
 from hushfit.cli import options as shared
 from hushfit.cli.recipe_options import target_and_limits
-from hushfit.cli.table_options import reading
+from hushfit.cli.table_options import describe_reading, reading
 from hushfit.cli.terminal import notify, print_json
 
 if TYPE_CHECKING:
@@ -94,5 +94,7 @@ def _next(
     from hushfit.model import load
     from hushfit.tables import read_table
 
-    table = read_table(candidates, options) if candidates else None
-    return suggest(load(source), SuggestRequest(count=count, candidates=table, **choices))
+    model, table = load(source), None
+    if candidates:
+        describe_reading(table := read_table(candidates, options))
+    return suggest(model, SuggestRequest(count=count, candidates=table, **choices))

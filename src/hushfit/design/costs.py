@@ -62,11 +62,11 @@ def parse_sum(text: str, columns: Sequence[Column]) -> tuple[Priced, ...]:
 
 
 def _quantity(name: str, columns: Sequence[Column]) -> int:
+    # Names are matched without their punctuation, so -x would pass for x, and x^2 for x2.
+    spelt_out = {text.casefold() for column in columns for text in (column.label, column.name)}
+    if re.search(r"^[-−]|[/^]", Column(name).name) and name.casefold() not in spelt_out:
+        raise HushfitError(f"{name!r}: only * and + can join names, as in '0.5*density'.")
     index = find_column(name, [column.label for column in columns], where="the model")
-    # Names are matched without their punctuation, so that density/2 could pass for a name.
-    for sign in "/^":
-        if sign in name and sign not in columns[index].label:
-            raise HushfitError(f"{name!r}: only * and + can join names, as in '0.5*density'.")
     if columns[index].levels:
         raise HushfitError(
             f"{columns[index].label!r} is a category, and has no amount. Fix it at each level "

@@ -35,8 +35,10 @@ def find_mixtures(X: Floats, inputs: Sequence[Column]) -> list[Mixture]:
         others = free[free != first]
         gains = np.linalg.lstsq(centred[:, others], -centred[:, first], rcond=1e-6)[0]
         shares = np.sort([first, *others[np.abs(gains - 1) < 0.25]])
+        # An input too small to show in the sum may only seem to belong to it.
+        shares = shares[X[:, shares].std(axis=0) > X[:, shares].sum(axis=1).std()]
         sums = X[:, shares].sum(axis=1)
-        if sums.std() <= _SCATTER * X[:, first].std():
+        if first in shares and len(shares) > 1 and sums.std() <= _SCATTER * X[:, first].std():
             mixtures.append(Mixture(tuple(shares.tolist()), _roundest(sums)))
             free = np.setdiff1d(free, shares)
     return mixtures

@@ -56,13 +56,13 @@ def first_plan(request: PlanRequest) -> Batch:
 
 def _space(limits: Limits, target: Column) -> Space:
     fixed = (split_name(word, "NAME=VALUE, such as thickness=15") for word in limits.fix)
-    ranges = dict(map(split_range, limits.ranges))
+    ranges = list(map(split_range, limits.ranges))
     inputs = (
-        *map(Column, ranges),
+        *(Column(name) for name, _ in ranges),
         *(_column(*split_levels(word)) for word in limits.levels),
         *(_column(name, [value]) for name, value in fixed),
     )
-    if not (limits.ranges or limits.levels) or not all(map(all, ranges.values())):
+    if not (limits.ranges or limits.levels) or not all(all(ends) for _, ends in ranges):
         raise HushfitError(
             "Give a MODEL, or, to plan the first specimens, both ends of each input's range, "
             "such as --range 'Density (kg/m³)=600..1100'."

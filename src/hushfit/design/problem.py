@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from hushfit.arrays import Flags, Floats
-from hushfit.design.costs import Cost, parse_cost
+from hushfit.columns import Column
+from hushfit.design.costs import Cost, Priced, parse_cost, parse_sum
 from hushfit.design.limits import limited, split_name
 from hushfit.design.models import View, measured_space, specimens_of, views_of
 from hushfit.design.request import DesignRequest, Target
@@ -14,11 +15,13 @@ from hushfit.design.space import Allowed, Space
 from hushfit.errors import HushfitError
 from hushfit.model import Model
 from hushfit.model.intervals import rows_needed
+from hushfit.tables import parse_value
 
 # Scores come in tiers. Any recipe that meets the targets beats any that misses them, and so on.
 MISSED, UNSUPPORTED = 1e4, 1e8
 # Among equal costs, the wider margin wins.
 TIE_BREAK = 1e-5
+_PRICE_OF_MISSING = 5
 _SURVEYED = 8_000
 # The last digit of a prediction depends on how many rows are computed with it.
 _LEAST_MARGIN = 1e-10
@@ -98,19 +101,28 @@ class Problem:
         return -values if self.cost.maximize else values
 
     def scores(self, outcomes: Outcomes) -> Floats:
-        """Lower is better. Costs and shortfalls count as shares of how far they vary."""
-        margins = self._margins(outcomes)
-        shortfall = np.maximum(_LEAST_MARGIN - margins, 0).sum(axis=0)
-        cost = (self.cost_of(outcomes) - self.cost_range[0]) / self.cost_range[1]
-        met = cost - TIE_BREAK * np.minimum(margins.min(axis=0), 1)
+        """Lower is better."""
+        cost, shortfall = self._standing(outcomes)
         missed = MISSED + np.minimum(shortfall, UNSUPPORTED / 2)
-        return np.where(outcomes.supported, np.where(shortfall > 0, missed, met), UNSUPPORTED)
+        return np.where(outcomes.supported, np.where(shortfall > 0, missed, cost), UNSUPPORTED)
+
+    def promise(self, outcomes: Outcomes) -> Floats:
+        """Like `scores`, but a cheap recipe that just misses can beat a costly one that meets."""
+        cost, shortfall = self._standing(outcomes)
+        return np.where(outcomes.supported, cost + _PRICE_OF_MISSING * shortfall, UNSUPPORTED)
 
     @cached_property
     def cost_range(self) -> tuple[float, float]:
         """The least cost in the survey, and how far the others reach above it."""
         costs = self.cost_of(self.region.survey)[self.region.survey.supported]
         return float(costs.min()), float(np.ptp(costs)) or 1.0
+
+    def _standing(self, outcomes: Outcomes) -> tuple[Floats, Floats]:
+        """The cost and the shortfall, each as a share of how far it varies."""
+        margins = self._margins(outcomes)
+        cost = (self.cost_of(outcomes) - self.cost_range[0]) / self.cost_range[1]
+        shortfall = np.maximum(_LEAST_MARGIN - margins, 0).sum(axis=0)
+        return cost - TIE_BREAK * margins.min(axis=0).clip(0, 1), shortfall
 
     def _margins(self, outcomes: Outcomes) -> Floats:
         margins = list(map(Target.margin, self.targets, outcomes.lower, outcomes.upper))
@@ -134,11 +146,12 @@ def pose(model: Model, request: DesignRequest) -> Problem:
 
 
 def _cost(model: Model, request: DesignRequest, space: Space) -> Cost | None:
-    pairs = (split_name(word, "NAME=PRICE, such as density=0.4") for word in request.prices)
-    priced = " + ".join(f"{price}*{name}" for name, price in pairs) or None
-    texts = [text for text in (request.minimize, request.maximize, priced) if text is not None]
-    if len(texts) > 1:
+    texts = [text for text in (request.minimize, request.maximize) if text is not None]
+    if len(texts) + bool(request.prices) > 1:
         raise HushfitError("Give only one of --minimize, --maximize and --price.")
+    if request.prices:
+        terms = (term for word in request.prices for term in _priced(word, space))
+        return Cost(label="Cost", terms=tuple(terms))
     if not texts:
         return None
     columns = (*space.inputs, model.target)
@@ -146,7 +159,13 @@ def _cost(model: Model, request: DesignRequest, space: Space) -> Cost | None:
     uses_result = any(len(space.inputs) in term.factors for term in cost.terms)
     if uses_result and cost.label != model.target.label:
         raise HushfitError(f"{model.target.label!r} is the result, and cannot be part of a cost.")
-    return replace(cost, label="Cost") if priced else cost
+    return cost
+
+
+def _priced(word: str, space: Space) -> list[Priced]:
+    name, text = split_name(word, "NAME=PRICE, such as density=0.4")
+    price = parse_value(text, Column(f"The price of {name}"))
+    return [Priced(price * term.price, term.factors) for term in parse_sum(name, space.inputs)]
 
 
 def _within_working_ranges(space: Space, views: list[View]) -> Space:

@@ -1,6 +1,7 @@
 """The best recipe that meets a target."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from hushfit.arrays import Floats
 from hushfit.columns import Column
@@ -11,6 +12,7 @@ from hushfit.design.proposal import Estimate, Recipe, estimates
 from hushfit.design.request import DesignRequest, Target
 from hushfit.formula.symbols import printable
 from hushfit.model import Model
+from hushfit.parallel import run_tasks
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,7 +87,8 @@ class Design:
 def design(model: Model, request: DesignRequest) -> Design:
     """The best supported recipe whose whole interval meets the target, or else the nearest."""
     problem = pose(model, request)
-    return judged(problem, best_recipe(problem))
+    # As a task, its many small matrix products stay on one thread, where they are quickest.
+    return judged(problem, run_tasks([partial(best_recipe, problem)])[0])
 
 
 def judged(problem: Problem, X: Floats) -> Design:

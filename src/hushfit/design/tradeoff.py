@@ -8,6 +8,7 @@ import numpy as np
 from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.design.costs import Cost, Priced
+from hushfit.design.models import specimens_of
 from hushfit.design.optimise import best_recipe
 from hushfit.design.problem import Problem, pose
 from hushfit.design.recipes import Design, judged
@@ -75,7 +76,12 @@ def _attainable(problem: Problem, rising: bool) -> list[float]:
     result = Priced(1.0, (len(problem.region.space.inputs),))
     best = replace(cheapest, cost=Cost(label="", terms=(result,), maximize=rising))
     outcomes = problem.region.outcomes(np.vstack([best_recipe(cheapest), best_recipe(best)]))
-    return sorted((outcomes.lower if rising else outcomes.upper)[0].tolist())
+    ends = (outcomes.lower if rising else outcomes.upper)[0]
+    # Nobody aims for a result that is worse than their worst specimen's.
+    if specimens := specimens_of(problem.region.views[0].model):
+        worst = specimens.y.min() if rising else specimens.y.max()
+        ends[0] = np.median([*ends, worst])
+    return sorted(ends.tolist())
 
 
 def _round_values(low: float, high: float) -> list[float]:

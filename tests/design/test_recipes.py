@@ -151,6 +151,7 @@ def test_an_unreachable_target_gives_the_nearest_recipe(panels):
     X = grid(*measured_axes(panels, 40))
     found = design(panels, DesignRequest(target=Target(at_least=90), minimize="density"))
     assert not found.met
+    assert "beyond every measured one" in found.notices[0]
     assert found.verdicts[0].estimate.lower >= 0.99 * panels.predict_interval(X)[:, 0].max()
 
 

@@ -1,5 +1,6 @@
 """The best recipe that meets a target."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -109,20 +110,25 @@ def judged(problem: Problem, X: Floats) -> Design:
         cost_label=cost.label if cost else None,
         cost=float(f"{-signed if cost.maximize else signed:.12g}") if cost else None,
         level=region.level,
-        notices=(*region.space.notices, *_notices(region.views)),
+        notices=(*region.space.notices, *_notices(region.views, verdicts)),
     )
 
 
-def _notices(views: tuple[View, ...]) -> list[str]:
-    main, inputs = views[0].model, views[0].inputs
-    notices = [
-        f"{column.label} is not an input of the model of {main.target.label}. If that model "
-        "knows it by another name, rename the column and fit again."
-        for column in inputs[len(main.inputs) :]
-    ]
-    return notices + [
-        f"The interval of {view.model.target.label} is optimistic: it does not come from "
-        "held-out specimens. Leave a margin, and test the recipe."
-        for view in views
-        if specimens_of(view.model) is None
-    ]
+def _notices(views: tuple[View, ...], verdicts: tuple[Verdict, ...]) -> Iterator[str]:
+    main = views[0].model
+    for column in views[0].inputs[len(main.inputs) :]:
+        yield (
+            f"{column.label} is not an input of the model of {main.target.label}. If that model "
+            "knows it by another name, rename the column and fit again."
+        )
+    for view, verdict in zip(views, verdicts, strict=True):
+        if (specimens := specimens_of(view.model)) is None:
+            yield (
+                f"The interval of {verdict.result.label} is optimistic: it does not come from "
+                "held-out specimens. Leave a margin, and test the recipe."
+            )
+        elif not specimens.y.min() <= verdict.estimate.predicted <= specimens.y.max():
+            yield (
+                f"The predicted {verdict.result.label} is beyond every measured one, "
+                f"{specimens.y.min():g} to {specimens.y.max():g}. Test the recipe first."
+            )

@@ -72,7 +72,10 @@ def _aimed(problem: Problem, target: Target) -> Problem:
 
 def _attainable(problem: Problem, rising: bool) -> list[float]:
     """The cautious results of the cheapest recipe and of the best one, the lower first."""
-    cheapest = _aimed(problem, Target())
+    survey = problem.region.survey
+    least, most = survey.lower[0, survey.supported].min(), survey.upper[0, survey.supported].max()
+    # A target that anything meets still picks the best of several equally cheap recipes.
+    cheapest = _aimed(problem, Target(at_least=least) if rising else Target(at_most=most))
     result = Priced(1.0, (len(problem.region.space.inputs),))
     best = replace(cheapest, cost=Cost(label="", terms=(result,), maximize=rising))
     outcomes = problem.region.outcomes(np.vstack([best_recipe(cheapest), best_recipe(best)]))

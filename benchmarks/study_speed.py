@@ -4,7 +4,7 @@
 
 Each contestant is a fresh process, imports included, on the simulated 27-panel table. The plain
 script uses SciPy, scikit-learn and Operon as their manuals do; it draws and writes nothing.
-Needs the `benchmark` extra, and `ps` to add up the memory of worker processes.
+Needs Linux and the `benchmark` extra.
 """
 
 import argparse
@@ -98,32 +98,21 @@ def plain_script(table):
         search.fit(scaler.transform(X), y).predict(scaler.transform(X_test))
 
 
-def resident_megabytes(group):
-    listing = subprocess.run(["ps", "-A", "-o", "pgid=,rss="], capture_output=True, check=True)
-    sizes = (line.split() for line in listing.stdout.splitlines())
-    return sum(int(size) for its_group, size in sizes if int(its_group) == group) / 1024
-
-
 def measure(command):
-    """Wall seconds, CPU seconds and peak megabytes of a command with all its workers."""
-    started, peak = time.perf_counter(), 0.0
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen(command, process_group=0, **quiet)
-    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        peak = max(peak, resident_megabytes(process.pid))
-        time.sleep(0.2)
-    _, status, usage = ended
+    """Wall seconds, CPU seconds and peak megabytes of a command."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def compare(folder, repeats):
-    from hushfit import MultigeneRegressor
-
-    MultigeneRegressor(runs=1).fit([[0], [1], [2]], [0, 1, 4])  # Compile the search once.
     subprocess.run([*HUSHFIT, "example", folder], check=True, capture_output=True)
     table = folder / "panels_simulated.csv"
+    # An untimed fit compiles the search.
+    subprocess.run([*HUSHFIT, "fit", table, "--out", folder], check=True, capture_output=True)
     study = [*HUSHFIT, "study", table, "--jobs", "2", "--out", folder / "study"]
     contestants = {
         "Plain serial script, grids only": [sys.executable, __file__, "--plain", table],

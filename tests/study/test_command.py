@@ -14,6 +14,7 @@ from hushfit.columns import Column
 from hushfit.report.chart import Chart
 from hushfit.report.study import study_files, study_record, write_study
 from hushfit.study import run_study
+from hushfit.study.settings import SmoteSettings
 
 HOSTILE = "=1+1 <b>$x_$"
 
@@ -150,3 +151,12 @@ def test_a_category_and_a_rarely_changed_input_give_a_whole_study(make_dataset, 
     assert "[Binder = PU]" in str(study.multigene.final.formula)
     assert study.model.answer(X).supported.all()
     assert "[Binder = lime]" in study_files(study)["report.html"]
+
+
+def test_a_table_too_large_for_smote_is_reported_and_audited_without_it(study, quick, undrawn):
+    settings = quick.model_copy(update={"smote": SmoteSettings(max_rows=10)})
+    audited = run_study(study.dataset, settings).audited()
+    page = study_files(audited)["report.html"]
+    assert (len(audited.audit.held_out), audited.audit.without_smote) == (13, {})
+    assert "SMOTE added no rows" in page
+    assert "Train vs. synthetic" not in page

@@ -78,8 +78,9 @@ def command(
     DIR gets report.html, model.json, tables.xlsx and figures/. Then an audit reruns the protocol
     in folds that it never sees, and adds the error figure that is safe to quote.
     """
+    from hushfit.acoustics.panels import make_dataset
     from hushfit.report.folder import REPORT_FILE, check_folder
-    from hushfit.tables import combine, make_dataset, read_table
+    from hushfit.tables import combine, read_table
 
     table = combine([read_table(path, options) for path in tables])
     dataset = make_dataset(table, roles)
@@ -91,7 +92,7 @@ def command(
     from hushfit.study import Settings, find_rows, run_study
 
     def write(study: "Study") -> None:
-        if kept := write_study(study, folder, inputs=tables, n_jobs=jobs, progress=progress):
+        if kept := write_study(study, folder, inputs=tables, progress=progress):
             notify(f"The earlier model and its report are kept in {kept}")
 
     settings = Settings.read(settings_file) if settings_file else Settings()

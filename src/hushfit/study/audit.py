@@ -65,6 +65,10 @@ class Audit:
     smote_effect: dict[str, Difference]
     """RMSE with SMOTE minus RMSE without."""
 
+    @property
+    def best(self) -> str:
+        return min(self.held_out, key=lambda name: self.held_out[name].scores.rmse)
+
 
 def run_audit(
     dataset: Dataset,
@@ -76,7 +80,7 @@ def run_audit(
 ) -> Audit:
     """Within each fold, the protocol chooses its own split, settings and equation afresh."""
     folds = outer_folds(dataset, settings, seed)
-    run = partial(run_tasks, n_jobs=n_jobs, prefer="processes", progress=progress)
+    run = partial(run_tasks, n_jobs=n_jobs, progress=progress)
     insides = [dataset.take(rows) for rows, _ in splits(folds)]
     searches = [partial(_partition, inside, settings, seed) for inside in insides]
     partitions = run(searches, stage="Audit: choosing splits")

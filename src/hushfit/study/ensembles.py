@@ -145,7 +145,7 @@ def _run_distinct(
     stand_ins = {point: same_as(point) for point in points}
     distinct = list(dict.fromkeys(stand_ins.values()))
     tasks = [task(point) for point in distinct]
-    results = run_tasks(tasks, n_jobs=n_jobs, prefer="processes", progress=progress, stage=stage)
+    results = run_tasks(tasks, n_jobs=n_jobs, progress=progress, stage=stage)
     return {point: results[distinct.index(stand_in)] for point, stand_in in stand_ins.items()}
 
 

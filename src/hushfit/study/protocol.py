@@ -58,7 +58,7 @@ class Study:
             "multigene",
             self.multigene.final.formula,
             Specimens(X=data.X, y=data.y, names=data.specimens, groups=data.groups),
-            self.held_out.predicted,
+            self.held_out.scored,
             outer_folds(data, self.settings, self.seed),
         )
 

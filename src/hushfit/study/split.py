@@ -36,6 +36,12 @@ class Partition:
         return {REAL: self.training, AUGMENTED: self.augmented, TEST: self.test, ALL: self.original}
 
     @property
+    def parts(self) -> dict[str, Dataset]:
+        """The training and test sets, with the augmented one only if it differs."""
+        names = (REAL, AUGMENTED, TEST) if self.synthetic_rows else (REAL, TEST)
+        return {name: self.sets[name] for name in names}
+
+    @property
     def synthetic_rows(self) -> int:
         return len(self.augmented.y) - len(self.training.y)
 

@@ -26,7 +26,6 @@ _REACH = 2.0
 
 def held_out_table(study: Study, audit: Audit) -> Table:
     target, errors = study.dataset.target, _test_errors(study)
-    best = min(audit.held_out, key=lambda name: audit.held_out[name].scores.rmse)
     r2, rmse, mae, mape = headings(target)
     return Table(
         title="All models on rows that they never saw",
@@ -51,7 +50,7 @@ def held_out_table(study: Study, audit: Audit) -> Table:
             "interval spans zero, these specimens cannot tell the two apart."
             + _gaps(audit.held_out)
         ),
-        marked=frozenset({list(audit.held_out).index(best)}),
+        marked=frozenset({list(audit.held_out).index(audit.best)}),
     )
 
 
@@ -75,7 +74,10 @@ def smote_table(study: Study, audit: Audit) -> Table:
             for name, difference in audit.smote_effect.items()
         ],
         formats=dict.fromkeys(range(1, 6), _spec(audit)),
-        note="Both use the same splits. Below zero, SMOTE helped." + _gaps(audit.without_smote),
+        note=(
+            "Both use the same splits. Below zero, SMOTE helped. Synthetic rows count toward a "
+            "tree’s least leaf size, so they also let it grow finer." + _gaps(audit.without_smote)
+        ),
     )
 
 
@@ -108,8 +110,8 @@ def audit_chart(study: Study, audit: Audit) -> Chart:
         title="The test rows against rows never seen",
         caption=(
             "The dashed line is the standard deviation of the measurements: the error of guessing "
-            f"their mean. Bars are {study.settings.audit.level:.0%} paired intervals. An arrowhead "
-            "marks a value beyond the axis."
+            f"their mean. Bars are {study.settings.audit.level:.0%} paired intervals. The axes end "
+            "at two standard deviations, and an arrowhead marks a value beyond them."
         ),
         numbers=table,
         draw=partial(_draw, values, names, float(study.dataset.y.std()), study.dataset.target.unit),
@@ -165,5 +167,6 @@ def _draw(values: Floats, names: Sequence[str], spread: float, unit: str, figure
 
 def _draw_marks(axes: Axes, values: Floats, reach: float, *, label: str = "", **style: Any) -> None:
     places = np.arange(len(values))
-    axes.plot(np.where(values <= reach, values, np.nan), places, "o", label=label, **style)
-    axes.plot(np.where(values > reach, reach, np.nan), places, ">", **style)
+    axes.plot(np.where(abs(values) <= reach, values, np.nan), places, "o", label=label, **style)
+    for sign, arrowhead in ((1, ">"), (-1, "<")):
+        axes.plot(np.where(sign * values > reach, sign * reach, np.nan), places, arrowhead, **style)

@@ -10,7 +10,6 @@ from hushfit.report.study import audit, data_tables, equations, grids, model_tab
 from hushfit.report.study.gene_trees import gene_trees
 from hushfit.report.table import Cell, Table
 from hushfit.study import Study
-from hushfit.study.split import ALL
 
 
 def paper_tables(study: Study) -> dict[str, Table]:
@@ -83,11 +82,7 @@ def sheets(study: Study, tables: dict[str, Table], charts: dict[str, Chart]) -> 
 
 def _residuals(study: Study) -> Residuals:
     predict = study.multigene.final.contender.predict
-    sets = [
-        Series(name, rows.y, predict(rows.X))
-        for name, rows in study.partition.sets.items()
-        if name != ALL
-    ]
+    sets = [Series(name, rows.y, predict(rows.X)) for name, rows in study.partition.parts.items()]
     return residuals(sets, study.dataset.target)
 
 

@@ -6,7 +6,7 @@ from hushfit.formula.features import feature_matrix, features_of
 from hushfit.formula.printing import gene_text
 from hushfit.report.table import Cell, Table, quantity, with_unit
 from hushfit.study import Study
-from hushfit.study.split import ALL, REAL, TEST
+from hushfit.study.split import REAL, TEST
 from hushfit.tables import Dataset
 
 
@@ -75,8 +75,7 @@ def descriptive_statistics(study: Study) -> Table:
         headers=["Data set", "Rows", "Variable", "Min", "Max", "Mean", "SD"],
         rows=[
             (name, len(rows.y), *line)
-            for name, rows in study.partition.sets.items()
-            if name != ALL
+            for name, rows in study.partition.parts.items()
             for line in _described(rows)
         ],
         formats=dict.fromkeys(range(3, 7), ".5g"),

@@ -76,7 +76,7 @@ def front_equations(study: Study) -> Chart:
     lines = [
         (
             [str(model.id), number(model.training_r2, ".4f"), str(model.complexity)],
-            label(to_text(model.formula, 3).partition("\n")[0], 90, lines=4),
+            label(to_text(model.formula, 3).partition("\n")[0], 86, lines=8),
             standing,
         )
         for model, standing in models
@@ -178,7 +178,7 @@ def _draw_equations(lines: Sequence[tuple[list[str], str, str]], figure: Figure)
 def _draw_shortlist(
     scores: Floats, ids: Sequence[str], sets: Sequence[str], names: Sequence[str], figure: Figure
 ) -> None:
-    laid_out = defined_panels(figure, scores, height=1.45)
+    laid_out = defined_panels(figure, scores, height=1.45, left=0.85, right=0.05)
     places = np.arange(len(ids))
     for measure, axes in laid_out.items():
         values = scores[..., measure]
@@ -197,12 +197,13 @@ def _draw_robustness(
     terms: Floats, names: Sequence[str], measures: Sequence[str], figure: Figure
 ) -> None:
     (axes,) = panels(figure, height=0.26 * len(names) + 0.15, left=1.05)
-    starts = terms.cumsum(axis=1) - terms
+    places, starts = np.arange(len(names)), terms.cumsum(axis=1) - terms
     for position, measure in enumerate(measures):
         widths, left = terms[:, position], starts[:, position]
-        bars = axes.barh(names, widths, 0.65, left, label=measure, ec="white", linewidth=0.6)
+        bars = axes.barh(places, widths, 0.65, left, label=measure, ec="white", linewidth=0.6)
     axes.bar_label(bars, [f"{total:.2f}" for total in terms.sum(axis=1)], padding=3)
     axes.set(xlim=(0, 1.1 * terms.sum(axis=1).max() or 1), ylim=(len(names) - 0.5, -0.5))
+    axes.set_yticks(places, names)
     axes.set_xlabel("Robustness score (dimensionless; lower is more robust)")
     axes.yaxis.grid(False)
     legend_above(axes)

@@ -27,38 +27,29 @@ from hushfit.study.contender import TITLES
 from hushfit.study.split import TEST
 
 
-def study_files(
-    study: Study, *, n_jobs: int = 1, progress: Progress = no_progress
-) -> dict[str, str | bytes]:
+def study_files(study: Study, *, progress: Progress = no_progress) -> dict[str, str | bytes]:
     """The report, the model, the workbook and the figures, by their paths within a folder."""
     drivers = effects(study.explanation, study.dataset.target)
     tables = contents.paper_tables(study) | contents.audit_tables(study)
-    blank = contents.figures(study, drivers)
-    tasks = [partial(_rendered, chart) for chart in blank.values()]
-    stage = "Drawing figures"
-    drawn = run_tasks(tasks, n_jobs=n_jobs, prefer="processes", progress=progress, stage=stage)
-    charts = {number: chart for number, (chart, _) in zip(blank, drawn, strict=True)}
+    charts = contents.figures(study, drivers)
+    tasks = [partial(_images, chart) for chart in charts.values()]
+    drawn = run_tasks(tasks, progress=progress, stage="Drawing figures")
     return {
         REPORT_FILE: _page(study, tables, charts, drivers),
         "tables.xlsx": to_workbook(contents.sheets(study, tables, charts)),
-        **{path: image for _, images in drawn for path, image in images.items()},
+        **{path: image for images in drawn for path, image in images.items()},
         MODEL_FILE: to_json(study.model),
     }
 
 
 def write_study(
-    study: Study,
-    folder: Path,
-    *,
-    inputs: Iterable[Path] = (),
-    n_jobs: int = 1,
-    progress: Progress = no_progress,
+    study: Study, folder: Path, *, inputs: Iterable[Path] = (), progress: Progress = no_progress
 ) -> Path | None:
     """Write `study_files`. A different model in the folder is kept, and the result says where.
 
     An audited study replaces its own unaudited files, which hold nothing that it lacks.
     """
-    files = study_files(study, n_jobs=n_jobs, progress=progress)
+    files = study_files(study, progress=progress)
     unaudited, there = to_json(replace(study, audit=None).model).encode(), folder / MODEL_FILE
     if study.audit and there.is_file() and there.read_bytes() == unaudited:
         write_files({folder / name: content for name, content in files.items()}, inputs=inputs)
@@ -103,9 +94,8 @@ def _keyed(tables: dict[str, Table]) -> dict[str, list[dict[str, Cell]]]:
     }
 
 
-def _rendered(chart: Chart) -> tuple[Chart, dict[str, str | bytes]]:
-    """The chart comes back too, since it now remembers its SVG for the page."""
-    return chart, {f"figures/{chart.name}.svg": chart.svg, f"figures/{chart.name}.png": chart.png}
+def _images(chart: Chart) -> dict[str, str | bytes]:
+    return {f"figures/{chart.name}.svg": chart.svg, f"figures/{chart.name}.png": chart.png}
 
 
 def _page(

@@ -48,7 +48,7 @@ def split_search(study: Study) -> Chart:
         name="figure-08-split-search",
         title="The search for a representative split",
         caption=(
-            f"Each of the {len(rows)} dots is a split with one pair of SMOTE settings. Its score "
+            f"Each of the {len(rows)} dots is a split with its SMOTE settings, if any. Its score "
             "sums 1 − p for the three tests and |d| over the rows of table 2; the lowest is kept."
         ),
         numbers=Table(
@@ -87,7 +87,7 @@ def boosting_grid(study: Study) -> Chart:
         title=title,
         caption=(
             f"With {best.trees} trees, the length that gave the lowest RMSE (framed). Darker cells "
-            "rank better. Boosting starts from zero, so the slowest rates never reach the data."
+            "rank better. Boosting starts from zero, so a very slow rate falls short."
         ),
         numbers=score_table(title, target, [*labels, "Trees"], grid.items()),
         draw=partial(_draw_heat_maps, _Plane.of(at_best, best[:2]), headings(target), labels),
@@ -126,7 +126,7 @@ def _draw_splits(points: Floats, figure: Figure) -> None:
 
 
 def _draw_forests(plane: _Plane, names: Sequence[str], figure: Figure) -> None:
-    laid_out = defined_panels(figure, plane.scores, height=1.45)
+    laid_out = defined_panels(figure, plane.scores, height=1.45, left=0.85, right=0.05)
     column, row = plane.chosen
     for measure, axes in laid_out.items():
         for position, mtry in enumerate(plane.xs):

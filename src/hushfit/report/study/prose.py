@@ -1,11 +1,13 @@
 """What the study says in words: the figure to quote, the verdicts, and the methods."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hushfit import __version__
-from hushfit.formula import Formula
+from hushfit.formula import Formula, Scale
 from hushfit.report.table import listed, number, quantity
 from hushfit.study import Audit, Study
+from hushfit.study.contender import TITLES
 from hushfit.study.ensembles import mtry_grid
 from hushfit.study.split import TEST
 
@@ -17,7 +19,10 @@ PAPER = (
 
 def readable(formula: Formula, study: Study) -> Formula:
     """Rounded as far as moves no specimen by more than a thousandth of the target's SD."""
-    return formula.rounded(study.dataset.X, 1e-3 * float(study.dataset.y.std()))
+    # Eight digits hide the 1e-12 that the paper's scaling adds to each span.
+    scaling = tuple(Scale(it.offset, float(f"{it.span:.8g}")) for it in formula.scaling)
+    tolerance = 1e-3 * float(study.dataset.y.std())
+    return replace(formula, scaling=scaling).rounded(study.dataset.X, tolerance)
 
 
 def figure_to_quote(study: Study) -> str:
@@ -49,7 +54,11 @@ def verdicts(study: Study) -> list[str]:
             "unseen rows. Those are scored as guesses of the mean."
         )
     if study.audit:
-        found += [_against_fit(study, study.audit), _of_smote(study.audit)]
+        found += [
+            _lowest(study, study.audit),
+            _against_fit(study, study.audit),
+            _of_smote(study.audit),
+        ]
     if study.split.is_fixed or study.multigene.is_picked:
         found.append(
             "A choice made by hand (--test-rows, --pick) cannot be repeated on unseen rows, so the "
@@ -67,6 +76,14 @@ def methods(study: Study) -> str:
         f"{listed([column.label for column in study.dataset.inputs])}."
     )
     return " ".join([opening, *(step(study) for step in steps)])
+
+
+def _lowest(study: Study, audit: Audit) -> str:
+    error = quantity(audit.held_out[audit.best].scores.rmse, study.dataset.target.unit)
+    return (
+        f"The lowest error on unseen rows was {error} ({TITLES[audit.best]}). The best of "
+        f"{len(audit.held_out)} owes something to luck."
+    )
 
 
 def _against_fit(study: Study, audit: Audit) -> str:
@@ -130,7 +147,7 @@ def _baselines(study: Study) -> str:
 
 def _evolving(study: Study) -> str:
     options, search = study.settings.multigene, study.multigene
-    choice = "by hand" if search.is_picked else "for the least variation of its scores"
+    choice = "by hand, after comparing" if search.is_picked else "for the least variation in"
     return (
         "Multigene symbolic regression ran on min–max scaled inputs, with "
         f"{options.runs} runs of {options.generations} generations, a population of "
@@ -141,7 +158,7 @@ def _evolving(study: Study) -> str:
         f"{search.size.depth}. The shortlist held up to {study.settings.shortlist.size} of the "
         "most accurate Pareto-optimal equations that were finite on every row and within "
         f"{study.settings.shortlist.r2_tolerance:g} of the best training R². Equation "
-        f"{search.final.id} was chosen {choice}, after comparison on the real training, augmented "
+        f"{search.final.id} was chosen {choice} its scores on the real training, augmented "
         "training, test and complete data. It was explained by mean-baseline Shapley values, "
         "partial dependence and individual conditional expectation."
     )

@@ -1,0 +1,91 @@
+"""A fit or a study in a process of its own, which outlives the app and can be ended."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import psutil
+from filelock import FileLock
+
+from hushfit.app.records import Choices, Job
+from hushfit.errors import HushfitError
+from hushfit.files import write_files
+
+LOG_FILE = "job.log"
+_PID_FILE = "job.pid"
+# Process numbers are reused, so a job's own process is known by when it began.
+_SAME_START_S = 5
+_CHANGING = threading.RLock()
+
+
+@dataclass(frozen=True, slots=True)
+class Runner:
+    """Runs one job at a time in a project's folder, and keeps all that it knows there."""
+
+    folder: Path
+
+    def latest(self) -> Job | None:
+        with _CHANGING:
+            job = Job.read(self.folder)
+            if job and job.state == "running" and not self._process():
+                # It may have finished between the two looks.
+                job = Job.read(self.folder) or job
+                return job.but(state="crashed") if job.state == "running" else job
+            return job
+
+    def is_busy(self) -> bool:
+        job = self.latest()
+        return job is not None and job.state == "running"
+
+    def start(self, kind: Literal["fit", "study"], choices: Choices) -> None:
+        with _CHANGING:
+            if self.is_busy():
+                raise HushfitError("This project is already running. Wait, or cancel it first.")
+            Job(kind=kind, choices=choices, started=time.time()).write(self.folder)
+            worker = psutil.Process(_spawn(self.folder))
+            write_files({self.folder / _PID_FILE: f"{worker.pid} {worker.create_time()}"})
+
+    def cancel(self) -> None:
+        """End the job and its workers. Results that are being written are finished first."""
+        with _CHANGING, FileLock(self.folder / ".lock"):
+            if not (self.is_busy() and (process := self._process())):
+                return
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()  # So that it starts no worker, and reports nothing more.
+                for member in [*process.children(recursive=True), process]:
+                    with suppress(psutil.NoSuchProcess):
+                        member.kill()
+            if (job := Job.read(self.folder)) and job.state == "running":
+                job.but(state="cancelled").write(self.folder)
+
+    def _process(self) -> psutil.Process | None:
+        with suppress(psutil.Error, FileNotFoundError, ValueError):
+            pid, began = (self.folder / _PID_FILE).read_text(encoding="utf-8").split()
+            process = psutil.Process(int(pid))
+            is_ours = abs(process.create_time() - float(began)) < _SAME_START_S
+            if is_ours and process.status() != psutil.STATUS_ZOMBIE:
+                return process
+        return None
+
+
+def _spawn(folder: Path) -> int:
+    """Start the worker at the lowest priority, beyond the reach of the terminal's Ctrl-C."""
+    command = [sys.executable, "-P", "-m", "hushfit.app.worker", str(folder)]
+    with (folder / LOG_FILE).open("wb") as log:
+        start = partial(subprocess.Popen, command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.IDLE_PRIORITY_CLASS
+            worker = start(creationflags=flags)
+        else:
+            # Not a new session: Linux shares the cores evenly between sessions, however nice.
+            worker = start(process_group=0)
+            os.setpriority(os.PRIO_PROCESS, worker.pid, 19)
+    threading.Thread(target=worker.wait, daemon=True).start()
+    return worker.pid

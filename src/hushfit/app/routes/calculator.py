@@ -1,0 +1,129 @@
+"""The calculator: a recipe's result, each input's effect, and a map over two inputs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from fastapi import APIRouter, Response
+from markupsafe import Markup
+
+from hushfit.app import drawing
+from hushfit.app.drawing import Axis, Band
+from hushfit.app.forms import Form, Submitted, reworded
+from hushfit.app.pages import Chosen, Work, page, redirect
+from hushfit.arrays import Floats
+from hushfit.columns import Column, find_column
+from hushfit.design.models import specimens_of
+from hushfit.design.proposal import estimates
+from hushfit.design.slices import Slicer
+from hushfit.errors import HushfitError
+from hushfit.formula.printing import legend, to_mathml
+from hushfit.model import Model
+from hushfit.report.fit_text import DISPLAY_DIGITS
+from hushfit.report.table import spec_near
+from hushfit.tables import parse_value
+from hushfit.tables.cells import is_ambiguous, plain
+
+router = APIRouter()
+
+_MOST_BANDS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    across: int
+    up: int
+    x: Axis
+    y: Axis
+    bands: list[Band]
+
+
+@router.get("/")
+def built_in_calculator(workspace: Work, form: Submitted) -> Response:
+    return calculator(workspace.built_in, form)
+
+
+@router.get("/projects/{name}")
+def calculator(project: Chosen, form: Submitted) -> Response:
+    if not project.has_model:
+        return redirect(f"{project.url}/{'report' if project.runner.is_busy() else 'data'}")
+    slicer = project.slicer()
+    return page(
+        "calculator.html",
+        project=project,
+        cautions=map(reworded, project.cautions()),
+        equation=_typeset(slicer.model),
+        legend=legend(slicer.model.formula_),
+        **_view(slicer, form),
+    )
+
+
+@router.get("/projects/{name}/answer")
+def answer(project: Chosen, form: Submitted) -> Response:
+    """The parts of the calculator that change with the recipe."""
+    return page("answer.html", **_view(project.slicer(), form))
+
+
+def _view(slicer: Slicer, form: Form) -> dict[str, object]:
+    recipe, space = _recipe(slicer, form), slicer.space
+    (estimate,) = estimates(slicer.model, recipe[None], slicer.level)
+    effects = slicer.effects(recipe)
+    shown = (values for it in effects for values in (it.predicted, it.lower, it.upper))
+    result = Axis(*reversed(drawing.enclosing(slicer.span, shown)))
+    half_width = (estimate.upper - estimate.lower) / 2
+    return {
+        "form": form,
+        "slicer": slicer,
+        "recipe": recipe,
+        "estimate": estimate,
+        # Two digits of the interval's half-width, as `hushfit predict` gives.
+        "digits": spec_near(10 * half_width) if half_width > 1e-4 else ".6g",
+        "result": result,
+        "result_ticks": result.ticks(4),
+        "axes": list(map(Axis, space.lower, space.upper)),
+        "effects": effects,
+        "curves": {index: drawing.curve(effects[index], result) for index in slicer.sliding},
+        "map": _map(slicer, recipe, form) if len(slicer.sliding) > 1 else None,
+    }
+
+
+def _recipe(slicer: Slicer, form: Form) -> Floats:
+    """From the form's own fields, or from an address such as /?density=900. A fault is NaN."""
+    inputs = slicer.model.inputs
+    for name in [name for name in form.values if not name.startswith(("input-", "map-"))]:
+        with form.blaming("address"):
+            index = find_column(name, [column.label for column in inputs], where="the model")
+            form.values[f"input-{index}"] = form.text(name)
+    recipe = np.full(len(inputs), np.nan)
+    for index, (column, usual) in enumerate(zip(inputs, slicer.start, strict=True)):
+        name = f"input-{index}"
+        form.suggest({name: column.show(usual) if column.levels else plain(usual)})
+        with form.blaming(name):
+            recipe[index] = value = _value(form.text(name), column)
+            form.values[name] = column.show(value) if column.levels else plain(value)
+    return recipe
+
+
+def _value(text: str, column: Column) -> float:
+    if not text:
+        raise HushfitError("Enter a number.")
+    # A browser always sends a decimal point, so its 1.125 is never 1125.
+    is_decimal = not column.levels and "." in text and is_ambiguous(text)
+    return parse_value(f"{text}0" if is_decimal else text, column)
+
+
+def _map(slicer: Slicer, recipe: Floats, form: Form) -> Map:
+    asked = [form.whole(name, least=0) for name in ("map-across", "map-up")]
+    across, up = list(
+        dict.fromkeys(index for index in (*asked, *slicer.sliding) if index in slicer.sliding)
+    )[:2]
+    surface, low, high = slicer.surface(recipe, across, up), slicer.space.lower, slicer.space.upper
+    steps = drawing.round_steps(*drawing.enclosing(slicer.span, [surface]), _MOST_BANDS)
+    x, y = Axis(low[across], high[across]), Axis(high[up], low[up])
+    return Map(across, up, x, y, drawing.bands(surface, steps))
+
+
+def _typeset(model: Model) -> Markup:
+    formula = model.formula_
+    if specimens := specimens_of(model):
+        formula = formula.rounded(specimens.X, 1e-3 * float(specimens.y.std()))
+    return Markup(to_mathml(formula, DISPLAY_DIGITS))

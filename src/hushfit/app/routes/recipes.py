@@ -1,0 +1,199 @@
+"""The best recipe for a target, the next specimens, and a first plan."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Response
+
+from hushfit.app.forms import Form, Submitted, reworded
+from hushfit.app.pages import Chosen, Work, download, for_excel, page
+from hushfit.app.workspace import Project
+from hushfit.columns import Column
+from hushfit.design.batch import MOST_SPECIMENS, Batch
+from hushfit.design.costs import parse_cost
+from hushfit.design.limits import Limits, limited
+from hushfit.design.plan import PlanRequest, first_plan
+from hushfit.design.proposal import Recipe
+from hushfit.design.recipes import design
+from hushfit.design.request import DesignRequest, Requirement, Target
+from hushfit.design.space import Space
+from hushfit.design.suggestions import SuggestRequest, suggest
+from hushfit.design.tradeoff import trade_off
+from hushfit.errors import HushfitError
+from hushfit.limits import MAX_INPUTS
+from hushfit.model import Model
+from hushfit.report.tradeoff import trade_off_chart
+
+router = APIRouter()
+
+
+@router.get("/projects/{name}/design")
+def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response:
+    slicer = project.slicer()
+    others = [it for it in (*workspace.projects(), workspace.built_in) if it != project]
+    best = chart = None
+    if form.values:
+        request = replace(
+            _goal(form, slicer.model),
+            target=_target(form, slicer.model.target),
+            limits=_limits(form, slicer.space),
+            require=tuple(_requirements(form, others)),
+            level=form.number("level", Column("Certainty")) or 0.9,
+        )
+        if not (request.target or request.require or form.text("goal") or form.errors):
+            form.errors["at-least"] = "Say what the result must reach, or choose a goal."
+        if not form.errors:
+            with form.blaming("submit", "level"):
+                best = design(slicer.model, request)
+                if form.text("curve"):
+                    chart = trade_off_chart(trade_off(slicer.model, request))
+    form.suggest({"level": 0.9})
+    return page(
+        "design.html",
+        project=project,
+        slicer=slicer,
+        form=form,
+        cautions=map(reworded, project.cautions()),
+        others=[other for other in others if other.has_model],
+        requires=any(form.text(name) for name in form.values if ":" in name),
+        best=best,
+        chart=chart,
+        in_calculator=best and _as_query(best.recipe, len(slicer.model.inputs)),
+    )
+
+
+@router.get("/projects/{name}/next")
+def next_specimens(project: Chosen, form: Submitted) -> Response:
+    slicer, batch = project.slicer(), None
+    if form.values:
+        aim = form.text("aim")
+        request = SuggestRequest(
+            count=form.whole("count", most=MOST_SPECIMENS),
+            maximize=aim == "highest",
+            minimize=aim == "lowest",
+            target=_target(form, slicer.model.target) if aim == "target" else Target(),
+            limits=_limits(form, slicer.space),
+        )
+        if aim == "target" and not request.target:
+            form.errors.setdefault("at-least", "Say what the result must reach.")
+        if not form.errors:
+            with form.blaming("submit"):
+                batch = suggest(slicer.model, request)
+    form.suggest({"count": 5})
+    return _sheet(batch, form) or page(
+        "next.html", project=project, slicer=slicer, form=form, batch=batch
+    )
+
+
+@router.get("/plan")
+def plan(form: Submitted) -> Response:
+    rows = [row for row in range(MAX_INPUTS) if any(_texts(form, row, "name", *_LIMITS))]
+    batch = None
+    if form.values:
+        limits = Limits()
+        for row in rows:
+            with form.blaming(f"limits-{row}"):
+                if not (label := form.text(f"name-{row}")):
+                    raise HushfitError("Name this input.")
+                own = _limit(form, row, label)
+                if not own.levels and not all(_texts(form, row, "from", "to")):
+                    raise HushfitError("Give both ends of its range, or list its values.")
+                first_plan(PlanRequest(limits=own, count=1))
+                limits = _joined(limits, own)
+        request = PlanRequest(
+            limits=replace(limits, mixtures=tuple(filter(None, [form.text("mixture")]))),
+            count=form.whole("count", most=MOST_SPECIMENS),
+            target=form.text("result") or None,
+        )
+        if not rows:
+            form.errors["limits-0"] = "Name at least one input, and give its range."
+        if not form.errors:
+            with form.blaming("submit"):
+                batch = first_plan(request)
+    shown = min(max(rows, default=1) + 4, MAX_INPUTS)
+    return _sheet(batch, form) or page("plan.html", form=form, batch=batch, rows=range(shown))
+
+
+_LIMITS = ("from", "to", "only")
+
+
+def _texts(form: Form, row: int, *fields: str) -> list[str]:
+    return [form.text(f"{field}-{row}") for field in fields]
+
+
+def _limit(form: Form, row: int, label: str) -> Limits:
+    low, high, only = _texts(form, row, *_LIMITS)
+    return Limits(
+        ranges=(f"{label}={low}..{high}",) if low or high else (),
+        # The closing semicolon keeps a comma from splitting a value, such as 12,5.
+        levels=(f"{label}={only};",) if only else (),
+    )
+
+
+def _joined(first: Limits, second: Limits) -> Limits:
+    return Limits(ranges=first.ranges + second.ranges, levels=first.levels + second.levels)
+
+
+def _limits(form: Form, space: Space) -> Limits:
+    """Each is tried alone, so that a fault goes beside its own input."""
+    limits = Limits()
+    for row, column in enumerate(space.inputs):
+        with form.blaming(f"limits-{row}"):
+            own = _limit(form, row, column.label)
+            limited(replace(space, mixtures=()), own)
+            limits = _joined(limits, own)
+    if mixture := form.text("mixture"):
+        limits = replace(limits, mixtures=(mixture,))
+        with form.blaming("mixture"):
+            limited(space, limits)
+    return limits
+
+
+def _target(form: Form, result: Column, prefix: str = "") -> Target:
+    least, most = (form.number(prefix + side, result) for side in ("at-least", "at-most"))
+    with form.blaming(f"{prefix}at-most"):
+        return Target(at_least=least, at_most=most)
+    return Target()
+
+
+def _goal(form: Form, model: Model) -> DesignRequest:
+    goal, _, label = form.text("goal").partition(":")
+    if goal == "prices":
+        prices = [
+            f"{column.label}={form.text(f'price-{row}')}"
+            for row, column in enumerate(model.inputs)
+            if form.number(f"price-{row}", Column("The price"))
+        ]
+        if not prices:
+            form.errors["goal"] = "Give the price of at least one input."
+        return DesignRequest(prices=tuple(prices))
+    if goal == "cost":
+        with form.blaming("cost"):
+            parse_cost(form.text("cost"), model.inputs)
+        return DesignRequest(minimize=form.text("cost"))
+    return (
+        DesignRequest(maximize=label) if goal == "most" else DesignRequest(minimize=label or None)
+    )
+
+
+def _requirements(form: Form, others: list[Project]) -> Iterator[Requirement]:
+    for other in others:
+        prefix = f"{other.name}:"
+        if form.text(f"{prefix}at-least") or form.text(f"{prefix}at-most"):
+            with form.blaming(f"{prefix}at-least"):
+                model = other.slicer().model
+                yield Requirement(model, _target(form, model.target, prefix))
+
+
+def _as_query(recipe: Recipe, inputs: int) -> str:
+    texts = list(recipe.texts().values())[:inputs]
+    return urlencode({f"input-{index}": text for index, text in enumerate(texts)})
+
+
+def _sheet(batch: Batch | None, form: Form) -> Response | None:
+    """The batch as a file, if that is what was asked for. The same form gives the same batch."""
+    if batch and form.text("sheet"):
+        number = batch.suggestions[0].specimen.partition("-")[0]
+        return download(f"specimens-{number}.csv", for_excel(batch.to_csv()))
+    return None

@@ -1,0 +1,82 @@
+"""A run's progress, its report, and the files to take away."""
+
+import io
+import time
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import FileResponse
+
+from hushfit.app.forms import Submitted, reworded
+from hushfit.app.jobs import LOG_FILE
+from hushfit.app.pages import Chosen, Own, download, page, redirect
+from hushfit.app.workspace import Project
+from hushfit.export import export
+from hushfit.files import MODEL_FILE
+from hushfit.model import to_json
+from hushfit.report.folder import REPORT_FILE
+
+router = APIRouter()
+
+_FILES = (REPORT_FILE, "tables.xlsx", LOG_FILE)
+
+
+@router.get("/projects/{name}/report")
+def report(project: Own) -> Response:
+    return page("report.html", **_progress(project))
+
+
+@router.get("/projects/{name}/progress")
+def progress(project: Own, form: Submitted) -> Response:
+    """The running job's card. When it ends, or writes a report, the whole page is due again."""
+    if project.runner.is_busy() and form.text("report") == str(project.report_version):
+        return page("progress.html", **_progress(project))
+    return Response(headers={"HX-Refresh": "true"})
+
+
+@router.post("/projects/{name}/cancel")
+def cancel(project: Own) -> Response:
+    project.runner.cancel()
+    return redirect(f"{project.url}/report")
+
+
+@router.get("/projects/{name}/downloads")
+def downloads(project: Chosen) -> Response:
+    return page("downloads.html", project=project)
+
+
+@router.get("/projects/{name}/export/{to}")
+def exported(project: Chosen, to: str) -> Response:
+    return download(*export(project.slicer().model, to))
+
+
+@router.get(f"/projects/{{name}}/files/{MODEL_FILE}")
+def model_file(project: Chosen) -> Response:
+    path = project.folder / MODEL_FILE
+    content = path.read_bytes() if path.is_file() else to_json(project.slicer().model)
+    return download(f"{project.name}.json", content)
+
+
+@router.get("/projects/{name}/files/figures.zip")
+def figures(project: Own) -> Response:
+    with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for path in sorted(project.folder.glob("figures/*")):
+            archive.write(path, path.name)
+    return download("figures.zip", content.getvalue())
+
+
+@router.get("/projects/{name}/files/{file}")
+def result_file(project: Own, file: str) -> Response:
+    if file not in _FILES or not (project.folder / file).is_file():
+        raise HTTPException(404)
+    return FileResponse(project.folder / file)
+
+
+def _progress(project: Project) -> dict[str, object]:
+    job = project.runner.latest()
+    return {
+        "project": project,
+        "job": job,
+        "message": job and reworded(job.message),
+        "elapsed": job and divmod(round(time.time() - job.started), 60),
+    }

@@ -1,0 +1,115 @@
+// What HTML and htmx cannot say. Every number on a page comes from the server.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+
+function watchCalculator(form) {
+  // A slider moves freely, but its field gets an amount that can be weighed out.
+  function copyToField(slider) {
+    const { min, max, valueAsNumber: value, dataset } = slider;
+    const step = 10 ** -dataset.decimals;
+    const rounded = Number((Math.round(value / step) * step).toPrecision(12));
+    const isAtEnd = value <= min || value >= max;
+    byId(slider.id.replace("slider", "input")).value =
+      isAtEnd ? value : Math.min(Math.max(rounded, min), max);
+  }
+
+  function keepAxesApart(select) {
+    const other = form.querySelector(`.axes select:not([name=${select.name}])`);
+    const { across, up } = form.querySelector("[data-across]").dataset;
+    if (other.value === select.value) other.value = select.name === "map-up" ? up : across;
+  }
+
+  // Capturing puts this before htmx reads the form.
+  form.addEventListener("input", ({ target }) => {
+    const slider = byId(target.id.replace("input", "slider"));
+    if (target.type === "range") copyToField(target);
+    else if (target.closest(".axes")) keepAxesApart(target);
+    else if (slider && target.value) slider.value = target.value;
+  }, { capture: true });
+
+  // The address holds the recipe, for a reload or a bookmark. Browsers ration its changes.
+  let pending;
+  form.addEventListener("input", () => {
+    clearTimeout(pending);
+    const query = new URLSearchParams(new FormData(form));
+    pending = setTimeout(() => history.replaceState(null, "", `?${query}`), 150);
+  });
+
+  function followPointer(event) {
+    const plot = form.querySelector("[data-across]");
+    const box = plot.querySelector(".gap").getBoundingClientRect();
+    const shares = [
+      [plot.dataset.across, (event.clientX - box.left) / box.width],
+      [plot.dataset.up, (box.bottom - event.clientY) / box.height],
+    ];
+    for (const [index, share] of shares) {
+      const slider = byId(`slider-${index}`);
+      slider.value = Number(slider.min) + share * (slider.max - slider.min);
+      copyToField(slider);
+    }
+    form.dispatchEvent(new Event("input"));
+  }
+
+  const map = byId("map");
+  map?.addEventListener("pointerdown", (event) => {
+    if (!event.target.closest(".plot")) return;
+    map.setPointerCapture(event.pointerId);
+    followPointer(event);
+  });
+  map?.addEventListener("pointermove", (event) => {
+    if (map.hasPointerCapture(event.pointerId)) followPointer(event);
+  });
+}
+
+if (byId("calculator")) watchCalculator(byId("calculator"));
+
+document.addEventListener("change", ({ target }) => {
+  if (target.type !== "file") return;
+  const most = document.body.dataset.mostBytes;
+  const isTooLarge = [...target.files].reduce((sum, file) => sum + file.size, 0) > most;
+  byId(`${target.id}-error`).textContent =
+    isTooLarge ? `That is over the limit of ${most / 1e6} MB at a time. Split it.` : "";
+  if (isTooLarge) target.value = "";
+  else if (target.files.length && "submits" in target.dataset) target.form.requestSubmit();
+});
+
+// A file dropped beside its zone would replace the page.
+const firstZone = () => document.querySelector("[type=file]");
+const carriesFiles = (event) => firstZone() && event.dataTransfer.types.includes("Files");
+document.addEventListener("dragover", (event) => carriesFiles(event) && event.preventDefault());
+document.addEventListener("drop", (event) => {
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  const input = event.target.closest(".drop")?.querySelector("input") ?? firstZone();
+  input.files = event.dataTransfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+});
+
+// A second click would upload twice, or start twice.
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  if (document.querySelector("[aria-busy]")) event.preventDefault();
+  else (event.submitter ?? event.target).setAttribute("aria-busy", "true");
+});
+addEventListener("pageshow", () => {
+  document.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
+});
+
+// Morphing leaves alone the controls that the user has touched, but a new result or a new
+// reading of the table chooses the columns afresh.
+document.addEventListener("htmx:after:swap", ({ detail }) => {
+  const changed = detail.ctx.sourceEvent?.target;
+  if (changed?.form?.id !== "choices" || changed.type === "checkbox") return;
+  for (const box of document.getElementsByName("inputs")) box.checked = box.defaultChecked;
+  for (const select of document.querySelectorAll("#target, #group")) {
+    select.value = select.querySelector("[selected]")?.value ?? "";
+  }
+});
+
+// An old answer must never pass for that of the recipe now shown.
+document.addEventListener("htmx:finally:request", ({ detail }) => {
+  byId("lost").hidden = detail.ctx.response?.status < 400;
+});
+
+document.querySelector("[aria-invalid]")?.focus();

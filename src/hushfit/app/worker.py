@@ -1,0 +1,97 @@
+"""The process that runs the job of the project folder that it is given."""
+
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from hushfit.app.records import Choices, Job
+from hushfit.app.workspace import Project
+from hushfit.errors import HushfitError
+
+_SECONDS_BETWEEN_REPORTS = 0.3
+_ALL_CORES = -1
+_COMPILING = "The first run compiles the search, which takes about half a minute."
+_AUDITING = "The paper's results are ready below. The audit follows; cancelling keeps them."
+
+
+class _Reporter:
+    """Keeps the job's file up to date."""
+
+    def __init__(self, job: Job, folder: Path) -> None:
+        self._job, self._folder, self._reported = job, folder, 0.0
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        if stage != self._job.stage or time.monotonic() > self._reported + _SECONDS_BETWEEN_REPORTS:
+            self.update(stage=stage, done=done, total=total)
+
+    def update(self, **changes: object) -> None:
+        self._job, self._reported = self._job.but(**changes), time.monotonic()
+        # Windows refuses to replace the file while the app reads it.
+        for _ in range(10):
+            with suppress(HushfitError):
+                return self._job.write(self._folder)
+            time.sleep(0.05)
+        return self._job.write(self._folder)
+
+    def mention_compiling(self) -> None:
+        from hushfit.search import is_compiled
+
+        if not is_compiled():
+            self.update(message=_COMPILING)
+
+
+def run(project: Project, job: Job) -> None:
+    """Any fault but the user's ends the process with its traceback, and shows as a crash."""
+    reporter = _Reporter(job, project.folder)
+    try:
+        {"fit": _fit, "study": _study}[job.kind](project, job.choices, reporter)
+    except HushfitError as error:
+        reporter.update(state="refused", message=str(error))
+    else:
+        reporter.update(state="finished", message="")
+
+
+def _fit(project: Project, choices: Choices, reporter: _Reporter) -> None:
+    from hushfit.fitting import fit, verdicts
+    from hushfit.report.fit import write_fit
+
+    dataset = project.dataset(project.table(choices), choices)
+    if choices.fit.searches:
+        reporter.mention_compiling()
+    result = fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
+    reporter("Writing the report", 0, 1)
+    write_fit(result, project.folder)
+    project.keep_cautions(found.text for found in verdicts(result) if found.tone == "caution")
+
+
+def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
+    from hushfit.report.study import prose, write_study
+    from hushfit.study import Study, find_rows, run_study
+
+    def write(study: Study) -> None:
+        write_study(study, project.folder, progress=reporter)
+        project.keep_cautions([prose.figure_to_quote(study)])
+
+    table = project.table(choices)
+    dataset = project.dataset(table, choices)
+    reporter.mention_compiling()
+    study = run_study(
+        dataset,
+        project.study_settings(),
+        seed=choices.fit.seed,
+        test_rows=find_rows([choices.test_rows], table, dataset) if choices.test_rows else None,
+        pick=choices.pick,
+        n_jobs=_ALL_CORES,
+        progress=reporter,
+    )
+    write(study)
+    if choices.audit:
+        reporter.update(message=_AUDITING)
+        write(study.audited(n_jobs=_ALL_CORES, progress=reporter))
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    if job := Job.read(folder):
+        run(Project(folder), job)

@@ -1,0 +1,191 @@
+"""The work folder: a plain folder for each project, which the commands read too."""
+
+import hashlib
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from hushfit.app.jobs import Runner
+from hushfit.app.records import Cautions, Choices
+from hushfit.app.uploads import Upload
+from hushfit.design.slices import Slicer
+from hushfit.errors import HushfitError
+from hushfit.files import MODEL_FILE, write_files
+from hushfit.limits import MAX_ROWS_TO_FIT
+from hushfit.model import load, rubber_pu
+from hushfit.model.file import parse
+from hushfit.report.folder import REPORT_FILE
+from hushfit.tables import Dataset, ReadOptions, Table, combine, make_dataset, read_table
+
+if TYPE_CHECKING:
+    from hushfit.study import Settings
+
+STUDY_FILE = "study.toml"
+_TABLES = "tables"
+_SPECTRA = "spectra"
+_NAMING = threading.RLock()
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def url(self) -> str:
+        return f"/projects/{quote(self.name)}"
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.name == rubber_pu.NAME
+
+    @property
+    def has_model(self) -> bool:
+        return self.is_built_in or (self.folder / MODEL_FILE).is_file()
+
+    @property
+    def report_version(self) -> int:
+        """Changes with the report, and is 0 while there is none."""
+        report = self.folder / REPORT_FILE
+        return report.stat().st_mtime_ns if report.is_file() else 0
+
+    @property
+    def is_simulated(self) -> bool:
+        return any("simulated" in name.casefold() for name in (self.name, *self.choices().tables))
+
+    @property
+    def runner(self) -> Runner:
+        return Runner(self.folder)
+
+    def choices(self) -> Choices:
+        return Choices.read(self.folder) or Choices()
+
+    def slicer(self) -> Slicer:
+        """The model, ready for the calculator. It is read again whenever its file changes."""
+        if self.is_built_in:
+            return _sliced(rubber_pu.NAME, 0)
+        if not self.has_model:
+            raise HushfitError(f"{self.name} has no model yet. Fit one on its Data page.")
+        return _sliced(self.folder, (self.folder / MODEL_FILE).stat().st_mtime_ns)
+
+    def table(self, choices: Choices) -> Table:
+        return _combined(self._paths(choices), choices.reading)
+
+    def dataset(self, table: Table, choices: Choices) -> Dataset:
+        return make_dataset(table, choices.roles)
+
+    def study_settings(self) -> "Settings":
+        from hushfit.study import Settings
+
+        path = self.folder / STUDY_FILE
+        return Settings.read(path) if path.exists() else Settings()
+
+    def add_tables(self, uploads: Sequence[Upload], reading: ReadOptions) -> None:
+        """Nothing is kept unless the uploads can be read, and go with the earlier tables."""
+        with _NAMING:
+            choices = self.choices()
+            with staged(uploads, taken=_names_in(self.folder / _TABLES)) as paths:
+                _combined([*self._paths(choices), *paths], reading)
+                write_files({self.folder / _TABLES / new.name: new.read_bytes() for new in paths})
+            tables = (*choices.tables, *(path.name for path in paths))
+            choices.but(tables=tables, reading=reading).write(self.folder)
+
+    def cautions(self) -> tuple[str, ...]:
+        """None are known of a model that came from elsewhere."""
+        kept = Cautions.read(self.folder)
+        return kept.texts if kept and kept.model_sha256 == self._model_sha256() else ()
+
+    def keep_cautions(self, texts: Iterable[str]) -> None:
+        Cautions(model_sha256=self._model_sha256(), texts=tuple(texts)).write(self.folder)
+
+    def _model_sha256(self) -> str:
+        return hashlib.sha256((self.folder / MODEL_FILE).read_bytes()).hexdigest()
+
+    def _paths(self, choices: Choices) -> list[Path]:
+        return [self.folder / _TABLES / Path(name).name for name in choices.tables]
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """A name from a request is only ever compared with those in the folder."""
+
+    folder: Path
+
+    @property
+    def built_in(self) -> Project:
+        return Project(self.folder / rubber_pu.NAME)
+
+    def projects(self) -> list[Project]:
+        """The latest first. A folder that a command wrote is a project too."""
+        found = map(Project, _folders_with(self.folder, Choices.FILE, MODEL_FILE))
+        return [project for project in found if not project.is_built_in]
+
+    def project(self, name: str) -> Project | None:
+        is_known = name == rubber_pu.NAME or name in _names_in(self.folder)
+        return Project(self.folder / name) if is_known else None
+
+    def add_project(self, uploads: Sequence[Upload], reading: ReadOptions) -> Project:
+        with _NAMING:
+            project = self._new_project(uploads[0])
+            project.add_tables(uploads, reading)
+        return project
+
+    def add_model(self, upload: Upload) -> Project:
+        parse(upload.content, name=upload.file_name())
+        with _NAMING:
+            project = self._new_project(upload)
+            write_files({project.folder / MODEL_FILE: upload.content})
+        return project
+
+    def ratings(self) -> dict[str, Path]:
+        """The folders of rated spectra by name, the latest first."""
+        return {folder.name: folder for folder in _folders_with(self.folder / _SPECTRA, "")}
+
+    def add_rating(self, upload: Upload, contents: Mapping[str, str | bytes]) -> str:
+        with _NAMING:
+            folder = self.folder / _SPECTRA / upload.folder_name(_names_in(self.folder / _SPECTRA))
+            files = {folder / name: content for name, content in contents.items()}
+            write_files(files | {folder / _TABLES / upload.file_name(): upload.content})
+        return folder.name
+
+    def _new_project(self, upload: Upload) -> Project:
+        taken = [rubber_pu.NAME, _SPECTRA, *_names_in(self.folder)]
+        return Project(self.folder / upload.folder_name(taken))
+
+
+@contextmanager
+def staged(uploads: Sequence[Upload], taken: Sequence[str] = ()) -> Iterator[list[Path]]:
+    """The uploads as temporary files, for the readers to try."""
+    with TemporaryDirectory() as scratch:
+        paths: list[Path] = []
+        for upload in uploads:
+            paths.append(Path(scratch, upload.file_name([*taken, *_names_in(Path(scratch))])))
+            paths[-1].write_bytes(upload.content)
+        yield paths
+
+
+def _combined(paths: Sequence[Path], reading: ReadOptions) -> Table:
+    return combine([read_table(path, reading, max_rows=MAX_ROWS_TO_FIT) for path in paths])
+
+
+@lru_cache(maxsize=8)
+def _sliced(source: str | Path, version: int) -> Slicer:
+    return Slicer(load(source))
+
+
+def _names_in(folder: Path) -> list[str]:
+    return [path.name for path in folder.glob("*")]
+
+
+def _folders_with(parent: Path, *names: str) -> list[Path]:
+    folders = [path for path in parent.glob("*/") if any((path / name).exists() for name in names)]
+    return sorted(folders, key=lambda path: -path.stat().st_mtime_ns)

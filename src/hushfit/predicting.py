@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from hushfit.acoustics.band_columns import band_positions, read_bands
+from hushfit.acoustics.figures import find_figure
 from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
 from hushfit.errors import HushfitError, TableError
@@ -14,6 +17,8 @@ from hushfit.files import write_files
 from hushfit.formula.printing import shortest
 from hushfit.formula.symbols import printable
 from hushfit.model import Answers, FittedModel, Model
+from hushfit.model.spectrum import SpectrumModel
+from hushfit.model.spectrum_answers import SpectrumAnswers
 from hushfit.tables import Table, parse_assignments, read_inputs, read_measured, to_csv
 
 ANSWER_COLUMNS = ("predicted", "lower", "upper", "note")
@@ -38,6 +43,8 @@ class Check:
     with_interval: int
     covered: int
     level: float
+    band_rmse: float = math.nan
+    """Of a spectrum model, over the bands that the table also has."""
 
     def __str__(self) -> str:
         unit = f" {printable(self.target.unit)}".rstrip()
@@ -53,6 +60,8 @@ class Check:
                 f"({self.covered / self.with_interval:.0%}) lie within their "
                 f"{self.level * 100:g}% interval."
             )
+        if not math.isnan(self.band_rmse):
+            lines.append(f"Error in the bands: RMSE {self.band_rmse:.3g} dB.")
         if self.withheld:
             lines.append(f"Measured rows left out, as they got no number: {self.withheld:,}.")
         if self.fitted:
@@ -70,14 +79,16 @@ class Predictions:
     labels: tuple[str, ...]
     columns: tuple[list[str], ...]
     answers: Answers
+    spectra: SpectrumAnswers | None = None
     check: Check | None = None
     notices: tuple[str, ...] = ()
     """How the table was read, and which of its rows were skipped or lack support."""
 
     def to_csv(self) -> str:
-        rows = zip(*self.columns, *self._answer_columns(), strict=True)
-        labels = [f"given {label}" if label in ANSWER_COLUMNS else label for label in self.labels]
-        return to_csv([*labels, *ANSWER_COLUMNS], rows)
+        added = dict(zip(ANSWER_COLUMNS, self._answer_columns(), strict=True))
+        added |= self.spectra.columns() if self.spectra else {}
+        labels = [f"given {label}" if label in added else label for label in self.labels]
+        return to_csv([*labels, *added], zip(*self.columns, *added.values(), strict=True))
 
     def save(self, path: Path, *, inputs: Iterable[Path] = ()) -> None:
         """Write CSV, with the byte-order mark that Excel needs to read units such as m³."""
@@ -88,7 +99,10 @@ class Predictions:
     def records(self) -> list[dict[str, object]]:
         """One item a row, keyed by `ANSWER_COLUMNS`. NaN stands where there is no number."""
         rows = zip(*self._answer_columns(), strict=True)
-        return [dict(zip(ANSWER_COLUMNS, row, strict=True)) for row in rows]
+        records = [dict(zip(ANSWER_COLUMNS, row, strict=True)) for row in rows]
+        if self.spectra is None:
+            return records
+        return list(map(dict.__or__, records, self.spectra.records()))
 
     def describe(self, row: int = 0) -> str:
         """One row's answer in words, with no more digits than its interval earns."""
@@ -103,7 +117,8 @@ class Predictions:
         line = printable(f"{target.name} = {value:{style}} {target.unit}".rstrip())
         if not math.isnan(half_width):
             line += f" ({answers.level * 100:g}% interval: {lower:{style}} to {upper:{style}})"
-        return f"{line}\n{note}".rstrip()
+        curve = self.spectra.lines(row) if self.spectra else []
+        return "\n".join([f"{line}\n{note}".rstrip(), *curve])
 
     def _answer_columns(self) -> list[Iterable[object]]:
         answers = self.answers
@@ -116,14 +131,15 @@ def predict_table(
 ) -> Predictions:
     """Inputs are found by name. If the table holds the measured target, it is checked too."""
     X = read_inputs(table, model.inputs)
-    measured = read_measured(table, model.target)
     answers = model.answer(X, level=level, extrapolate=extrapolate)
+    spectra = _spectra(model, X, answers)
     return Predictions(
         target=model.target,
         labels=table.labels,
         columns=tuple(table.texts(index) for index in range(len(table.labels))),
         answers=answers,
-        check=None if measured is None else _check(model, X, measured, answers),
+        spectra=spectra,
+        check=_table_check(model, table, X, answers, spectra),
         notices=tuple(map(printable, _notices(table, answers))),
     )
 
@@ -138,6 +154,7 @@ def predict_recipe(
             f"The model also needs {', '.join(map(repr, missing))}. Give each as NAME=VALUE."
         )
     recipe = [values[index] for index in range(len(values))]
+    answers = model.answer([recipe], level=level, extrapolate=extrapolate)
     return Predictions(
         target=model.target,
         labels=tuple(column.label for column in model.inputs),
@@ -145,8 +162,13 @@ def predict_recipe(
             [column.show(value) if column.levels else shortest(value)]
             for column, value in zip(model.inputs, recipe, strict=True)
         ),
-        answers=model.answer([recipe], level=level, extrapolate=extrapolate),
+        answers=answers,
+        spectra=_spectra(model, [recipe], answers),
     )
+
+
+def _spectra(model: Model, X: ArrayLike, answers: Answers) -> SpectrumAnswers | None:
+    return model.answer_spectra(X, answers) if isinstance(model, SpectrumModel) else None
 
 
 def _notices(table: Table, answers: Answers) -> Iterator[str]:
@@ -157,6 +179,24 @@ def _notices(table: Table, answers: Answers) -> Iterator[str]:
         yield f"Skipped {len(unlisted):,} more rows that are not specimens."
     if unsupported := np.count_nonzero(~answers.supported):
         yield f"Rows that lack support: {unsupported:,} of {len(table):,}. Their notes say why."
+
+
+def _table_check(
+    model: Model, table: Table, X: Floats, answers: Answers, spectra: SpectrumAnswers | None
+) -> Check | None:
+    """Against the table's own column of the target, or else the rating of its bands."""
+    measured, figure = read_measured(table, model.target), find_figure(model.target.label)
+    bands = read_bands(table) if figure and band_positions(table) else None
+    # A spectrum model is fitted to the rating of the bands, whatever else the table holds.
+    if figure and bands and (measured is None or spectra):
+        rated = figure.of(bands.rating())
+        measured = measured if np.isnan(rated).all() else rated
+    if measured is None:
+        return None
+    check = _check(model, X, measured, answers)
+    if spectra and bands:
+        return replace(check, band_rmse=spectra.rmse(bands.frequencies_hz, bands.values))
+    return check
 
 
 def _check(model: Model, X: Floats, measured: Floats, answers: Answers) -> Check:

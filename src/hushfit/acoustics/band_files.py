@@ -92,10 +92,15 @@ def _unmarked(row: Sequence[str], columns: Container[int]) -> Sequence[str]:
         return row
     cells = list(row)
     for column, cell in enumerate(row):
-        match = _LIMIT_MARK.fullmatch(" ".join(cell.split()))
-        if match and column in columns and is_number(match[1] or match[2]):
-            cells[column] = _AtLimit(match[1] or match[2])
+        if column in columns and (number := limit_value(cell)):
+            cells[column] = _AtLimit(number)
     return cells
+
+
+def limit_value(cell: str) -> str | None:
+    """The number in a cell that is marked as the limit of measurement, such as ≥ 45.2."""
+    match = _LIMIT_MARK.fullmatch(" ".join(cell.split()))
+    return match[1] or match[2] if match and is_number(match[1] or match[2]) else None
 
 
 def _flags(cells: Iterable[str]) -> list[bool]:

@@ -5,6 +5,7 @@ as a last axis: n panels give shape (n, bands).
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +13,12 @@ from numpy.typing import ArrayLike
 from hushfit.acoustics.curves import RW
 from hushfit.acoustics.rating import highest_shift
 from hushfit.arrays import Floats
+from hushfit.errors import HushfitError
 
 SOUND_SPEED_M_S = 343.0
 AIR_IMPEDANCE_PA_S_M = 415.0
+USUAL_AREA_M2 = 0.8
+AREAS_M2 = (0.001, 1000.0)
 
 _FIELD_INCIDENCE_DB = 5
 _STEEPEST_ANGLE = np.radians(78)
@@ -31,6 +35,8 @@ class Window:
 
     @classmethod
     def square(cls, area_m2: float) -> "Window":
+        if not AREAS_M2[0] <= area_m2 <= AREAS_M2[1]:
+            raise HushfitError(f"{area_m2:g} cannot be a panel's area. Give it in m², such as 0.8.")
         return cls(area_m2**0.5, area_m2**0.5)
 
     def radiation_efficiency(self, frequencies_hz: ArrayLike) -> Floats:
@@ -77,19 +83,55 @@ def coincidence_frequency(
 
 
 def permeable_sheet(
-    surface_mass_kg_m2: ArrayLike, flow_resistance_pa_s_m: ArrayLike, frequencies_hz: ArrayLike
+    surface_mass_kg_m2: ArrayLike,
+    flow_resistance_pa_s_m: ArrayLike,
+    frequencies_hz: ArrayLike,
+    window: Window | None = None,
 ) -> Floats:
     """R of a limp sheet that air leaks through, at field incidence. `inf` is airtight.
 
     Above resistance / (2π·mass) the leak takes over: R flattens, and mass stops mattering.
+    A `window` makes the mass count for more or less, as in `mass_law`, and leaves the leak alone.
     """
-    reactance = 2j * np.pi * _floats(frequencies_hz) * _per_band(surface_mass_kg_m2)
-    impedance = 1 / (1 / _per_band(flow_resistance_pa_s_m) + 1 / reactance)
+    size_gain = 10 ** ((mass_law(1, frequencies_hz, window) - mass_law(1, frequencies_hz)) / 20)
+    reactance = 2j * np.pi * _floats(frequencies_hz) * _per_band(surface_mass_kg_m2) * size_gain
+    loading = 1 / (1 / _per_band(flow_resistance_pa_s_m) + 1 / reactance) / AIR_IMPEDANCE_PA_S_M / 2
+    linear, square = 2 * loading.real, np.abs(loading) ** 2
+    passed = sum(
+        weight / (1 + cosine * (linear + cosine * square))
+        for cosine, weight in zip(*_incidence(), strict=True)
+    )
+    return -10 * np.log10(passed)
+
+
+def resized(
+    values_db: Floats,
+    frequencies_hz: ArrayLike,
+    tested: Window,
+    wanted: Window,
+    surface_mass_kg_m2: Floats | None = None,
+) -> Floats:
+    """Spectra as theory expects them of panels of another size.
+
+    Only the sound that the moving mass passes depends on size; what leaks through does not.
+    An unknown mass is taken to be the lightest that could give the spectrum.
+    """
+    at_unit_mass = mass_law(1, frequencies_hz, tested)
+    if surface_mass_kg_m2 is None:
+        surface_mass_kg_m2 = 10 ** ((values_db - at_unit_mass).max(axis=-1) / 20)
+    excess_db = values_db - mass_law(surface_mass_kg_m2, frequencies_hz, tested)
+    share = 10 ** (np.minimum(excess_db, 0) / 10)
+    growth = 10 ** ((at_unit_mass - mass_law(1, frequencies_hz, wanted)) / 10)
+    return values_db - 10 * np.log10(1 + share * (growth - 1))
+
+
+@cache
+def _incidence() -> tuple[Floats, Floats]:
+    """The cosines of the angles at which sound arrives, and each one's share of the power."""
     points, weights = np.polynomial.legendre.leggauss(_ANGLES)
     angles = (points + 1) / 2 * _STEEPEST_ANGLE
     weights = weights * np.sin(angles) * np.cos(angles)
-    loading = impedance[..., None] * np.cos(angles) / (2 * AIR_IMPEDANCE_PA_S_M)
-    return -10 * np.log10(np.abs(1 + loading) ** -2 @ weights / weights.sum())
+    return np.cos(angles), weights / weights.sum()
 
 
 def _floats(values: ArrayLike) -> Floats:

@@ -164,6 +164,13 @@ def rate(frequencies_hz: ArrayLike, values_db: ArrayLike) -> Rating:
     return Rating(bands, values, in_octaves)
 
 
+def title(name: str) -> str:
+    """A rating's name as the standards write it: `ctr_50_3150` is Ctr,50–3150."""
+    head, *limits = name.split("_")
+    symbol = head.capitalize() if head in ("rw", "ctr") else head.upper()
+    return symbol + ("," if limits and head == "ctr" else "") + "–".join(limits)
+
+
 def octave_values(rating: Rating) -> tuple[tuple[float, ...], Floats]:
     """The octaves whose thirds are all given, and R in each: their mean transmitted power."""
     given = rating.frequencies_hz

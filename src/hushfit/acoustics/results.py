@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hushfit.acoustics.bands import listed
-from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate
+from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate, title
 from hushfit.acoustics.readings import holds_room_levels
 from hushfit.acoustics.spectra import Spectra
 from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
@@ -101,13 +101,6 @@ def rate_spectra(spectra: Spectra, situation: str = "A") -> RatedSpectra:
         lower_bounds=[remarks[kind][0] for kind in alike],
         notes=[remarks[kind][1] for kind in alike],
     )
-
-
-def title(name: str) -> str:
-    """A rating's name as the standards write it: `ctr_50_3150` is Ctr,50–3150."""
-    head, *limits = name.split("_")
-    symbol = head.capitalize() if head in ("rw", "ctr") else head.upper()
-    return symbol + ("," if limits and head == "ctr" else "") + "–".join(limits)
 
 
 def _remarks(

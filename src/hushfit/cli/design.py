@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hushfit.cli import options as shared
+from hushfit.cli import panel_options
 from hushfit.cli.recipe_options import target_and_limits
 from hushfit.cli.terminal import notify, print_json, progress_bar
 
@@ -34,6 +35,8 @@ def _picture(context: click.Context, option: click.Parameter, path: Path | None)
 @click.option(
     "--require", multiple=True, metavar="'MODEL>=VALUE'", help="Another model's target; also <=."
 )
+@panel_options.rating
+@panel_options.single_leaf
 @click.option("--curve", is_flag=True, help="Also list the best recipe for a range of targets.")
 @click.option(
     "--figure",
@@ -47,6 +50,8 @@ def _picture(context: click.Context, option: click.Parameter, path: Path | None)
 def command(
     source: str,
     require: tuple[str, ...],
+    rating: str | None,
+    single_leaf: bool,
     curve: bool,
     figure: Path | None,
     as_json: bool,
@@ -66,8 +71,9 @@ def command(
     from hushfit.design.request import DesignRequest, Requirement
     from hushfit.formula.symbols import printable
     from hushfit.model import load
+    from hushfit.model.spectrum import adapted
 
-    model = load(source)
+    model = adapted(load(source), rating=rating, single_leaf=single_leaf)
     request = DesignRequest(require=tuple(map(Requirement.parse, require)), **choices)
     best, steps = design(model, request), None
     if curve or figure:

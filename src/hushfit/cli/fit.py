@@ -1,16 +1,18 @@
 """`hushfit fit`: a table in; a model, a report and honest scores out."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hushfit.cli import options as shared
-from hushfit.cli import table_options
+from hushfit.cli import panel_options, table_options
 from hushfit.cli.terminal import notify, print_json, progress_bar
 
 if TYPE_CHECKING:
     from hushfit.fitting import FitResult
+    from hushfit.fitting.spectra import SpectrumResult
     from hushfit.report.table import Table
     from hushfit.tables import ReadOptions, Roles
 
@@ -43,6 +45,9 @@ if TYPE_CHECKING:
 @click.option(
     "--decreasing", multiple=True, metavar="COLUMN", help="The result never rises as this rises."
 )
+@click.option("--spectrum", is_flag=True, help="Model R in every band, and not only Rw.")
+@panel_options.area
+@panel_options.single_leaf
 @table_options.reading
 @shared.seed
 @shared.jobs
@@ -52,6 +57,8 @@ def command(
     out: Path | None,
     roles: "Roles",
     options: "ReadOptions",
+    spectrum: bool,
+    area_m2: float | None,
     jobs: int,
     as_json: bool,
     **choices: Any,
@@ -59,34 +66,49 @@ def command(
     """Find a short formula for a table, and test it on rows that it never saw.
 
     TABLE is a CSV, TSV, xlsx, xls or ods file with one specimen to a row. Several tables are
-    stacked, or joined on the specimen's name. A different model already in DIR is kept.
+    stacked, or joined on the specimen's name. Columns of frequency bands are rated, and Rw is
+    the target. A different model already in DIR is kept.
     """
+    from hushfit.acoustics.panels import load_dataset
     from hushfit.files import MODEL_FILE
     from hushfit.report.folder import REPORT_FILE, check_folder
-    from hushfit.tables import load_dataset
 
-    dataset = load_dataset(tables, roles, options)
+    dataset = load_dataset(tables, roles, options, area_m2=area_m2, spectrum=spectrum)
     folder = out or Path(f"hushfit-{tables[0].stem}")
     check_folder(folder, inputs=tables)
     table_options.describe(dataset)
 
-    from hushfit.fitting import FitSettings, fit, summary
-    from hushfit.report.fit import write_fit
+    from hushfit.fitting import FitSettings
 
     settings = FitSettings(**choices)
     if settings.searches:
         _mention_compiling()
+    fit, write, summary, show = _spectrum_steps() if spectrum else _formula_steps()
     with progress_bar() as progress:
         result = fit(dataset, settings, n_jobs=jobs, progress=progress)
         progress("Writing the report", 0, 1)
-        kept = write_fit(result, folder, inputs=tables)
+        kept = write(result, folder, inputs=tables)
     if as_json:
         print_json(summary(result))
     else:
-        _show(result)
+        show(result)
     if kept:
         notify(f"The earlier model and its report are kept in {kept}")
     notify(f"Model:  {folder / MODEL_FILE}\nReport: {(folder / REPORT_FILE).resolve()}")
+
+
+def _formula_steps() -> tuple[Callable[..., Any], ...]:
+    from hushfit.fitting import fit, summary
+    from hushfit.report.fit import write_fit
+
+    return fit, write_fit, summary, _show
+
+
+def _spectrum_steps() -> tuple[Callable[..., Any], ...]:
+    from hushfit.fitting.spectra import SpectrumResult, fit_spectrum
+    from hushfit.report.spectrum import write_spectrum
+
+    return fit_spectrum, write_spectrum, SpectrumResult.summary, _show_spectrum
 
 
 def _mention_compiling() -> None:
@@ -99,8 +121,8 @@ def _mention_compiling() -> None:
 def _show(result: "FitResult") -> None:
     from hushfit.fitting import verdicts
     from hushfit.formula.printing import legend, to_text
-    from hushfit.formula.symbols import printable
     from hushfit.report import fit_text
+    from hushfit.report.acoustics.diagnosis import sentences
     from hushfit.report.effects import tie_cautions
     from hushfit.report.fit_tables import score_table
 
@@ -112,16 +134,39 @@ def _show(result: "FitResult") -> None:
         click.echo(f"  ({'; '.join(remarks)})")
     scores = score_table(result)
     _show_table(scores)
-    for paragraph in (
+    _show_paragraphs(
         scores.note,
         *(verdict.text for verdict in verdicts(result)),
         fit_text.scatter_sentence(result) if result.scatter else "",
         fit_text.interval_sentence(result),
         fit_text.outlier_sentence(result),
         *tie_cautions(result.explanation),
-    ):
-        if paragraph:
-            click.echo(click.wrap_text(printable(paragraph), 88))
+        *sentences(result.diagnosis),
+    )
+
+
+def _show_spectrum(result: "SpectrumResult") -> None:
+    from hushfit.formula.printing import legend, to_text
+    from hushfit.report import spectrum
+    from hushfit.report.acoustics.diagnosis import sentences
+    from hushfit.report.fit_text import DISPLAY_DIGITS
+
+    shown = spectrum.shown_formula(result)
+    click.echo("\n" + to_text(shown, DISPLAY_DIGITS))
+    click.echo(f"  ({'; '.join([*legend(shown), 'it gives the outline of each curve'])})")
+    _show_table(spectrum.score_table(result))
+    _show_paragraphs(
+        spectrum.verdict(result).text,
+        spectrum.choice_sentence(result),
+        *sentences(result.diagnosis),
+    )
+
+
+def _show_paragraphs(*paragraphs: str) -> None:
+    from hushfit.formula.symbols import printable
+
+    for paragraph in filter(None, paragraphs):
+        click.echo(click.wrap_text(printable(paragraph), 88))
     click.echo()
 
 

@@ -3,11 +3,12 @@
 import sys
 from os.path import exists
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from hushfit.cli import options as shared
+from hushfit.cli import panel_options
 from hushfit.cli.table_options import reading
 from hushfit.cli.terminal import notify, print_json
 
@@ -21,6 +22,15 @@ if TYPE_CHECKING:
 @shared.level
 @click.option("--extrapolate", is_flag=True, help="Give a marked number where support is lacking.")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write CSV here.")
+@click.option(
+    "--area",
+    "area_m2",
+    type=float,
+    metavar="M²",
+    help="For a spectrum model: scale to panels of this size, by theory.",
+)
+@panel_options.rating
+@panel_options.single_leaf
 @shared.as_json
 @reading
 def command(
@@ -31,22 +41,24 @@ def command(
     out: Path | None,
     as_json: bool,
     options: "ReadOptions",
+    **changes: Any,
 ) -> None:
     """Predict, with an interval, for a table or for one recipe.
 
     MODEL is a model file, the folder that holds it, or rubber-pu. A table comes back as CSV
     with the columns predicted, lower, upper and note. If it holds the measured result, the
-    error, bias and coverage are reported too.
+    error, bias and coverage are reported too. A spectrum model adds R in each band.
 
     \b
       hushfit predict rubber-pu fine=35 density=915 pu=1340
       hushfit predict results new_batch.xlsx --out predicted.csv
     """
     from hushfit.model.file import load, locate
+    from hushfit.model.spectrum import adapted
     from hushfit.predicting import predict_recipe, predict_table
     from hushfit.tables import read_table
 
-    model = load(source)
+    model = adapted(load(source), **changes)
     is_table = len(words) == 1 and ("=" not in words[0] or exists(words[0]))  # noqa: PTH110
     if is_table:
         table = read_table(words[0], options)

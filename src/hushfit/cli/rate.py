@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hushfit.cli.options import as_json
+from hushfit.cli.panel_options import area
 from hushfit.cli.table_options import reading
 from hushfit.cli.terminal import notify, print_json
 
@@ -42,6 +43,7 @@ def _details(context: click.Context, option: click.Parameter, given: list[str]) 
     show_default=True,
     help="For the uncertainty: between laboratories, between teams, or repeatability.",
 )
+@area
 @as_json
 @reading
 def command(
@@ -49,6 +51,7 @@ def command(
     out: Path | None,
     details: dict[str, str],
     situation: str,
+    area_m2: float | None,
     as_json: bool,
     options: "ReadOptions",
 ) -> None:
@@ -67,7 +70,7 @@ def command(
     if out:
         from hushfit.report.acoustics import OVERVIEW, rating_pages
 
-        pages = rating_pages(rated, details)
+        pages = rating_pages(rated, details, area_m2)
         write_files({out / name: page for name, page in pages.items()}, inputs=[spectra])
         notify(f"Wrote {out / OVERVIEW}, and beside it a sheet for each specimen.")
     if as_json:

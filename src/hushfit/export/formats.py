@@ -11,6 +11,7 @@ from hushfit.export.workbook import to_workbook
 from hushfit.formula import Formula
 from hushfit.formula.printing import legend, to_latex, to_mathml, to_text
 from hushfit.model import Model
+from hushfit.model.spectrum import SpectrumModel
 
 
 def _text(formula: Formula) -> str:
@@ -42,5 +43,10 @@ def export(model: Model, to: str) -> tuple[str, str | bytes]:
     """A file name and its content, for one of `FORMATS`. Only the workbook is bytes."""
     if to not in _WRITERS:
         raise HushfitError(f"There is no export to {to!r}. Choose from {', '.join(FORMATS)}.")
+    if isinstance(model, SpectrumModel):
+        raise HushfitError(
+            "A spectrum model is more than a formula, so it cannot be exported. Tabulate it with "
+            "`hushfit predict --out`, or fit without --spectrum for a formula of Rw."
+        )
     name, write = _WRITERS[to]
     return name, write(model.formula_)

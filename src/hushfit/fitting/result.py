@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit.acoustics.diagnosis import Diagnosis
+from hushfit.acoustics.panels import Panels
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.explain import Explanation
 from hushfit.fitting.settings import FitSettings
@@ -59,6 +61,11 @@ class FitResult:
     @property
     def chosen(self) -> Contender:
         return self.held_out["formula"]
+
+    @property
+    def diagnosis(self) -> Diagnosis | None:
+        """The specimens against the mass law, if the target is Rw and their mass is known."""
+        return self.dataset.diagnosis() if isinstance(self.dataset, Panels) else None
 
     @property
     def has_skill(self) -> bool:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from hushfit.acoustics.panels import Panels
 from hushfit.columns import find_column
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.baselines import quadratic_terms
 from hushfit.estimators.regressions import FAMILIES, RegressionFamily
+from hushfit.model.panel import NEEDS_MASS, Panel
 from hushfit.tables import Dataset
 
 MODELS = ("formula", "multigene", *FAMILIES)
@@ -22,6 +24,7 @@ class FitSettings:
     max_nodes: int | None = None
     increasing: tuple[str, ...] = ()
     decreasing: tuple[str, ...] = ()
+    single_leaf: bool = False
 
     def __post_init__(self) -> None:
         if self.model not in MODELS:
@@ -50,6 +53,15 @@ class FitSettings:
                 "--ignore the column."
             )
         return rising, falling
+
+    def panel(self, dataset: Dataset) -> Panel | None:
+        """What a model of Rw keeps of its test. Other targets have none."""
+        if isinstance(dataset, Panels):
+            mass = dataset.mass_of_inputs
+            return Panel(area_m2=dataset.area_m2, mass=mass, single_leaf=self.single_leaf)
+        if self.single_leaf:
+            raise HushfitError(NEEDS_MASS)
+        return None
 
     def estimator(self, dataset: Dataset) -> FormulaEstimator:
         """A new, unfitted estimator. The searches import numba, so they wait until chosen."""

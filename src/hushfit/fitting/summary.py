@@ -10,7 +10,7 @@ from hushfit.fitting.verdicts import verdicts
 
 
 def summary(result: FitResult) -> dict[str, Any]:
-    dataset, explanation = result.dataset, result.explanation
+    dataset, explanation, diagnosis = result.dataset, result.explanation, result.diagnosis
     labels = [column.label for column in dataset.inputs]
     return {
         "target": dataset.target.label,
@@ -31,4 +31,5 @@ def summary(result: FitResult) -> dict[str, Any]:
         "shapley": dict(zip(labels, explanation.shapley.shares.tolist(), strict=True)),
         "tied_inputs": [[labels[index] for index in tie] for tie in explanation.ties],
         "outliers": [dataset.specimens[row] for row in np.flatnonzero(result.outliers)],
+        "diagnosis": diagnosis and diagnosis.records(),
     }

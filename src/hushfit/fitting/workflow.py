@@ -12,6 +12,7 @@ from hushfit.estimators.baselines import Baseline, baselines
 from hushfit.explain import explain, outliers
 from hushfit.fitting.result import Contender, FitResult, Size
 from hushfit.fitting.settings import FitSettings
+from hushfit.model.panel import PanelModel
 from hushfit.parallel import Progress, no_progress, run_tasks
 from hushfit.tables import Dataset
 from hushfit.validation import (
@@ -36,12 +37,14 @@ def fit(
     progress: Progress = no_progress,
 ) -> FitResult:
     """The result depends on `settings.seed`, but not on `n_jobs`."""
-    X, y = dataset.X, dataset.y
+    X, y, panel = dataset.X, dataset.y, settings.panel(dataset)
     folds = make_folds(X, dataset.groups, seed=settings.seed)
     offered = baselines(dataset.inputs, rows=len(y) - int(np.bincount(folds).min()))
     running = [baseline for baseline in offered if baseline.most_rows]
     final, refits, rivals = _run_folds(dataset, settings, folds, running, n_jobs, progress)
     predicted = held_out_predictions([refit.formula_.evaluate for refit in refits], X, folds)
+    predicted = np.minimum(predicted, panel.ceiling(X)) if panel else predicted
+    model = final.to_model(predicted, folds)
 
     progress("Explaining the formula", 0, 1)
     judge = partial(_judge, y, predicted, replicate_groups(X, dataset.groups), settings.seed)
@@ -53,7 +56,7 @@ def fit(
     return FitResult(
         dataset=dataset,
         settings=settings,
-        model=final.to_model(predicted, folds),
+        model=PanelModel.extending(model, panel=panel) if panel and panel.mass else model,
         folds=folds,
         held_out={contender.name: contender for contender in contenders},
         not_run={baseline.title: baseline.note for baseline in offered if not baseline.most_rows},

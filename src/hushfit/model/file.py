@@ -3,8 +3,9 @@
 from codecs import BOM_UTF8
 from os import PathLike
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from hushfit.errors import ModelFileError
@@ -14,7 +15,11 @@ from hushfit.limits import MAX_UNPACKED_BYTES
 from hushfit.model import rubber_pu
 from hushfit.model.fitted import FittedModel
 from hushfit.model.model import Model
-from hushfit.model.schema import FORMAT_VERSION, FormulaFile, ModelFile, RubberPUFile
+from hushfit.model.schema import FORMAT_VERSION, FormulaFile, RubberPUFile
+from hushfit.model.spectrum import SpectrumModel
+from hushfit.model.spectrum_schema import SpectrumFile
+
+ModelFile = Annotated[FormulaFile | SpectrumFile | RubberPUFile, Field(discriminator="kind")]
 
 _REMEDY = "Use a model.json that `hushfit fit` wrote, or fit again."
 _UPGRADE = "Upgrade hushfit to open it."
@@ -28,10 +33,16 @@ def save(model: Model, path: str | PathLike[str]) -> None:
 def to_json(model: Model) -> str:
     """The model file's text. The same model always gives the same text."""
     try:
-        record = FormulaFile.of(model) if isinstance(model, FittedModel) else RubberPUFile()
+        record = _record(model)
     except ValidationError as error:
         raise ModelFileError(f"This model cannot be saved: {_first_fault(error)}.") from error
     return record.model_dump_json(indent=2, exclude_none=True) + "\n"
+
+
+def _record(model: Model) -> ModelFile:
+    if isinstance(model, SpectrumModel):
+        return SpectrumFile.of_spectra(model)
+    return FormulaFile.of(model) if isinstance(model, FittedModel) else RubberPUFile()
 
 
 def load(source: str | PathLike[str]) -> Model:

@@ -42,8 +42,12 @@ class FittedModel(Model):
     def neighbourhood(self) -> Neighbourhood:
         return Neighbourhood(self.specimens.X, self.inputs)
 
+    def spread(self, X: Floats) -> Floats:
+        """The relative error to expect of each recipe."""
+        return _spread(self.neighbourhood, X)
+
     def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
-        half_width = self.calibration.multiplier(level) * _spread(self.neighbourhood, X)
+        half_width = self.calibration.multiplier(level) * self.spread(X)
         return predicted - half_width, predicted + half_width
 
     def objections(self, X: Floats, predicted: Floats) -> list[Objection]:

@@ -50,10 +50,14 @@ class Model(ABC):
     def target(self) -> Column:
         return self.formula_.target
 
+    def evaluate(self, X: Floats) -> Floats:
+        """The target on each row, with no guard."""
+        return self.formula_.evaluate(X)
+
     def predict(self, X: ArrayLike) -> Floats:
         """Shape (rows,). An input beyond the working range is held at its edge, with a warning."""
         recipes = as_recipes(X, self.inputs)
-        predicted = self.formula_.evaluate(recipes)
+        predicted = self.evaluate(recipes)
         warn_of(self._all_objections(recipes, predicted))
         return predicted
 
@@ -61,11 +65,11 @@ class Model(ABC):
         """Shape (rows, 2): limits that should hold `level` of new measurements."""
         recipes = as_recipes(X, self.inputs)
         held = np.clip(recipes, -1e100, 1e100)
-        return np.column_stack(self.limits(held, self.formula_.evaluate(recipes), level))
+        return np.column_stack(self.limits(held, self.evaluate(recipes), level))
 
     def supported(self, X: Floats) -> Flags:
         """Which rows get a number from `answer` without `extrapolate`."""
-        objections = self._all_objections(X, self.formula_.evaluate(X))
+        objections = self._all_objections(X, self.evaluate(X))
         return ~np.logical_or.reduce([objection.rows for objection in objections])
 
     def answer(self, X: ArrayLike, *, level: float = 0.9, extrapolate: bool = False) -> Answers:
@@ -74,7 +78,7 @@ class Model(ABC):
         With `extrapolate`, such a row gets the value of `predict`, marked in its note.
         """
         recipes = as_recipes(X, self.inputs)
-        predicted = self.formula_.evaluate(recipes)
+        predicted = self.evaluate(recipes)
         lower, upper = self.predict_interval(recipes, level).T
         notes = self.remarks(recipes, predicted)
         for row in np.flatnonzero(np.isnan(lower)):

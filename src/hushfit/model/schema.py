@@ -1,12 +1,14 @@
 """Format 1 of the model file. A released format opens for ever: add to it, never change it."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hushfit import limits
+from hushfit.acoustics.physics import AREAS_M2
+from hushfit.acoustics.surface_mass import SurfaceMass
 from hushfit.columns import Column
 from hushfit.formula import (
     Constant,
@@ -23,6 +25,7 @@ from hushfit.formula import (
 from hushfit.formula.expression import walk
 from hushfit.model.fitted import FittedModel
 from hushfit.model.intervals import Calibration
+from hushfit.model.panel import Panel, PanelModel
 from hushfit.model.rubber_pu import RubberPU
 from hushfit.model.specimens import Specimens
 
@@ -48,13 +51,14 @@ _OPERATOR_NAMES = {operator: name for name, operator in _OPERATORS.items()}
 Index = Annotated[int, Field(ge=0, lt=2**31)]
 # Distances square these, which must not overflow.
 Measurement = Annotated[float, Field(gt=-1e150, lt=1e150)]
+Area = Annotated[float, Field(ge=AREAS_M2[0], le=AREAS_M2[1])]
 
 
-class _Record(BaseModel):
+class Record(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
-class _Input(_Record):
+class _Input(Record):
     label: str
     levels: list[str]
     lower: Measurement
@@ -64,31 +68,31 @@ class _Input(_Record):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        _require(self.lower <= self.upper, "the working range is upside down")
-        _require(len(set(self.levels)) == len(self.levels), "a level is repeated")
-        _require(
+        require(self.lower <= self.upper, "the working range is upside down")
+        require(len(set(self.levels)) == len(self.levels), "a level is repeated")
+        require(
             not self.levels or (self.lower, self.upper) == (0, len(self.levels) - 1),
             "the working range does not match the levels",
         )
-        _require((self.offset is None) == (self.span is None), "the scaling is incomplete")
-        _require(self.span != 0, "the span is zero")
+        require((self.offset is None) == (self.span is None), "the scaling is incomplete")
+        require(self.span != 0, "the span is zero")
         return self
 
 
-class _Reference(_Record):
+class _Reference(Record):
     """An input; with a level, that level's indicator."""
 
     input: Index
     level: Index | None = None
 
 
-class _Term(_Record):
+class _Term(Record):
     weight: float
     gene: list[str | float | _Reference]
     """Each operator, then its arguments. The list is flat, so no parser has to recurse."""
 
 
-class _Formula(_Record):
+class _Formula(Record):
     text: str
     """For people; never read back."""
     target: str
@@ -141,9 +145,9 @@ class _Formula(_Record):
     @model_validator(mode="after")
     def _check(self) -> Self:
         labels = {item.label for item in self.inputs}
-        _require(len(labels) == len(self.inputs), "two inputs have the same label")
-        _require(len({item.span is None for item in self.inputs}) == 1, "an input lacks scaling")
-        _require(
+        require(len(labels) == len(self.inputs), "two inputs have the same label")
+        require(len({item.span is None for item in self.inputs}) == 1, "an input lacks scaling")
+        require(
             sum(len(term.gene) for term in self.terms) <= limits.MAX_FORMULA_NODES,
             f"it passes the limit of {limits.MAX_FORMULA_NODES:,} nodes",
         )
@@ -153,11 +157,11 @@ class _Formula(_Record):
     def _gene(self, term: _Term) -> Expression:
         tokens = iter(term.gene)
         gene = self._subtree(tokens, depth=1)
-        _require(next(tokens, None) is None, "a gene goes on after its end")
+        require(next(tokens, None) is None, "a gene goes on after its end")
         return gene
 
     def _subtree(self, tokens: Iterator[str | float | _Reference], depth: int) -> Expression:
-        _require(
+        require(
             depth <= limits.MAX_FORMULA_DEPTH,
             f"a gene passes the depth limit of {limits.MAX_FORMULA_DEPTH}",
         )
@@ -165,44 +169,76 @@ class _Formula(_Record):
             case None:
                 raise ValueError("a gene ends too soon")
             case str():
-                _require(token in _OPERATORS, f"{token[:40]!r} is not an operator")
+                require(token in _OPERATORS, f"{token[:40]!r} is not an operator")
                 operator = _OPERATORS[token]
                 return operator(*[self._subtree(tokens, depth + 1) for _ in range(operator.arity)])
             case _Reference(input=index, level=level):
-                _require(index < len(self.inputs), f"there is no input {index}")
+                require(index < len(self.inputs), f"there is no input {index}")
                 levels = self.inputs[index].levels
                 if level is None:
-                    _require(not levels, f"input {index} is a category and needs a level")
+                    require(not levels, f"input {index} is a category and needs a level")
                     return Input(index)
-                _require(level < len(levels), f"input {index} has no level {level}")
+                require(level < len(levels), f"input {index} has no level {level}")
                 return Indicator(index, level)
         return Constant(token)
 
 
-class _Specimens(_Record):
+class _Specimens(Record):
     names: list[str] = Field(min_length=1, max_length=limits.MAX_ROWS_TO_FIT)
     inputs: list[list[Measurement]]
     measured: list[Measurement]
     groups: list[Index] | None = None
 
 
-class _HeldOut(_Record):
+class _HeldOut(Record):
     residuals: list[float | None]
     spreads: list[Annotated[float, Field(gt=0)]]
 
 
-class FormulaFile(_Record):
+class _Mass(Record):
+    inputs: list[Index] = Field(max_length=2)
+    factor: float = Field(gt=0)
+
+
+class PanelRecord(Record):
+    area_m2: Area
+    mass: _Mass | None = None
+    single_leaf: bool
+
+    @classmethod
+    def of(cls, panel: Panel) -> Self:
+        mass = (
+            _Mass(inputs=list(panel.mass.columns), factor=panel.mass.factor) if panel.mass else None
+        )
+        return cls(area_m2=panel.area_m2, mass=mass, single_leaf=panel.single_leaf)
+
+    def build(self) -> Panel:
+        mass = SurfaceMass(tuple(self.mass.inputs), self.mass.factor) if self.mass else None
+        return Panel(area_m2=self.area_m2, mass=mass, single_leaf=self.single_leaf)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require(self.mass is not None or not self.single_leaf, "a single leaf needs a mass")
+        return self
+
+
+class Fitted(Record):
+    """What the kinds that are fitted to specimens share."""
+
     format_version: int = FORMAT_VERSION
-    kind: Literal["formula"] = "formula"
+    kind: str
     method: str
     formula: _Formula
     specimens: _Specimens
     held_out: _HeldOut
+    panel: PanelRecord | None = None
 
     @classmethod
-    def of(cls, model: FittedModel) -> Self:
+    def of(cls, model: FittedModel, **more: Any) -> Self:
         specimens, calibration = model.specimens, model.calibration
         return cls(
+            **more,
+            panel=PanelRecord.of(model.panel) if isinstance(model, PanelModel) else None,
             method=model.method,
             formula=_Formula.of(model.formula_),
             specimens=_Specimens(
@@ -217,7 +253,7 @@ class FormulaFile(_Record):
             ),
         )
 
-    def build(self) -> FittedModel:
+    def fitted(self) -> FittedModel:
         rows = self.specimens
         return FittedModel(
             method=self.method,
@@ -237,24 +273,37 @@ class FormulaFile(_Record):
     def _check(self) -> Self:
         rows, held_out, inputs = self.specimens, self.held_out, self.formula.inputs
         lists = (rows.inputs, rows.measured, rows.groups, held_out.residuals, held_out.spreads)
-        _require(
+        require(
             all(len(values) == len(rows.names) for values in lists if values is not None),
             "the lists under specimens and held_out differ in length",
         )
-        _require(
+        require(
             all(len(row) == len(inputs) for row in rows.inputs),
             "a specimen does not have one value for each input",
         )
         for index, item in enumerate(inputs):
-            _require(
+            require(
                 not item.levels
                 or {row[index] for row in rows.inputs} <= set(range(len(item.levels))),
                 f"a specimen has a level that input {index} lacks",
             )
+        for index in self.panel.mass.inputs if self.panel and self.panel.mass else ():
+            require(
+                index < len(inputs) and not inputs[index].levels,
+                f"the surface mass needs numbers as input {index}",
+            )
         return self
 
 
-class RubberPUFile(_Record):
+class FormulaFile(Fitted):
+    kind: Literal["formula"] = "formula"
+
+    def build(self) -> FittedModel:
+        model = self.fitted()
+        return PanelModel.extending(model, panel=self.panel.build()) if self.panel else model
+
+
+class RubberPUFile(Record):
     """The built-in model is code, so its file only names it."""
 
     format_version: int = FORMAT_VERSION
@@ -262,9 +311,6 @@ class RubberPUFile(_Record):
 
     def build(self) -> RubberPU:
         return RubberPU()
-
-
-ModelFile = Annotated[FormulaFile | RubberPUFile, Field(discriminator="kind")]
 
 
 def _token(node: Expression) -> str | float | _Reference:
@@ -279,6 +325,6 @@ def _token(node: Expression) -> str | float | _Reference:
             return _Reference(input=int(index), level=int(level))
 
 
-def _require(condition: bool, fault: str) -> None:
+def require(condition: bool, fault: str) -> None:
     if not condition:
         raise ValueError(fault)

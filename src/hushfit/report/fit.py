@@ -10,6 +10,7 @@ from hushfit.fitting import FitResult, verdicts
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import to_json
 from hushfit.report import fit_tables, fit_text
+from hushfit.report.acoustics.diagnosis import mass_law_section
 from hushfit.report.effects import effects
 from hushfit.report.folder import REPORT_FILE
 from hushfit.report.page import render
@@ -28,9 +29,9 @@ def write_fit(result: FitResult, folder: Path, *, inputs: Iterable[Path] = ()) -
 
 def fit_report(result: FitResult) -> str:
     """One HTML file that needs no network."""
-    data = result.dataset
+    data, diagnosis = result.dataset, result.diagnosis
     held_out = Series("Held out", data.y, result.chosen.predicted, result.outliers)
-    fitted = Series("Fitted to all rows", data.y, result.formula.evaluate(data.X))
+    fitted = Series("Fitted to all rows", data.y, result.model.evaluate(data.X))
     caption = (
         "On the left, each specimen is predicted by a formula that was found without it: this is "
         "what to expect of new specimens. On the right, the final formula meets the rows that it "
@@ -55,6 +56,7 @@ def fit_report(result: FitResult) -> str:
         decreasing=[data.inputs[index].name for index in falling],
         parity=parity_chart([held_out, fitted], data.target, caption),
         effects=effects(result.explanation, data.target),
+        physics=diagnosis and mass_law_section(diagnosis),
         residuals=residuals([held_out, fitted], data.target),
     )
 

@@ -7,8 +7,10 @@ from markupsafe import Markup
 
 from hushfit.columns import Column
 from hushfit.fitting import Contender, FitResult, Size
+from hushfit.formula import Formula
 from hushfit.formula.printing import to_mathml
 from hushfit.report.table import Cell, Table, number, spec_near, with_unit
+from hushfit.tables import Dataset
 
 _MOST_SPECIMENS = 400
 _MOST_INPUTS_LISTED = 5
@@ -63,8 +65,8 @@ def size_table(result: FitResult) -> Table:
     )
 
 
-def range_table(result: FitResult) -> Table:
-    X, edges = result.dataset.X, result.formula.working_range
+def range_table(dataset: Dataset, formula: Formula) -> Table:
+    X, edges = dataset.X, formula.working_range
 
     def between(column: Column, low: float, high: float) -> str:
         ends = f"{column.show(low)} to {column.show(high)}"
@@ -76,7 +78,7 @@ def range_table(result: FitResult) -> Table:
         rows=[
             (column.label, between(column, values.min(), values.max()), between(column, *ends))
             for column, values, *ends in zip(
-                result.dataset.inputs, X.T, edges.lower, edges.upper, strict=True
+                dataset.inputs, X.T, edges.lower, edges.upper, strict=True
             )
         ],
     )

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
+from hushfit.acoustics.conditions import diagnose_spectra
 from hushfit.acoustics.results import RatedSpectra, title
 from hushfit.errors import HushfitError
 from hushfit.report.acoustics.charts import overlay_chart
+from hushfit.report.acoustics.diagnosis import mass_law_section
 from hushfit.report.acoustics.sheet import make_sheet
 from hushfit.report.page import render
 from hushfit.report.table import Table, number
@@ -15,10 +17,13 @@ OVERVIEW = "ratings.html"
 MAX_SHEETS = 500
 
 
-def rating_pages(rated: RatedSpectra, details: Mapping[str, str] | None = None) -> dict[str, str]:
+def rating_pages(
+    rated: RatedSpectra, details: Mapping[str, str] | None = None, area_m2: float | None = None
+) -> dict[str, str]:
     """HTML by file name: `OVERVIEW`, which ends with every sheet, then each sheet alone.
 
-    `details`, such as the laboratory's name, go on every sheet.
+    `details`, such as the laboratory's name, go on every sheet. If the file gives surface masses,
+    the overview sets them against the mass law for a window of `area_m2`.
     """
     spectra = rated.spectra
     if len(spectra.names) > MAX_SHEETS:
@@ -28,12 +33,14 @@ def rating_pages(rated: RatedSpectra, details: Mapping[str, str] | None = None) 
         )
     sheets = [make_sheet(rated, series, details or {}) for series in range(len(spectra.names))]
     common = {"source": spectra.source, "in_octaves": rated.rating.in_octaves}
+    diagnosis, notices = diagnose_spectra(rated, area_m2)
     overview = render(
         "acoustics/ratings.html",
         sheets=sheets,
         summary=_summary(rated),
         overlay=overlay_chart(spectra),
-        notices=spectra.notices,
+        physics=diagnosis and mass_law_section(diagnosis),
+        notices=(*spectra.notices, *notices),
         **common,
     )
     singles = (render("acoustics/sheet.html", sheets=[sheet], **common) for sheet in sheets)

@@ -1,0 +1,17 @@
+"""The acoustic options that several commands share."""
+
+import click
+
+area = click.option(
+    "--area",
+    "area_m2",
+    type=float,
+    metavar="M²",
+    help="Of the test window, for the mass law.  [default: the table's, or 0.8]",
+)
+single_leaf = click.option(
+    "--single-leaf", is_flag=True, help="Hold Rw to the mass law. Not for double walls."
+)
+rating = click.option(
+    "--rating", metavar="NAME", help="For a spectrum model: Rw+C, Rw+Ctr, STC…  [default: Rw]"
+)

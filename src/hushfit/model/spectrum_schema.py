@@ -1,0 +1,157 @@
+"""The kind "spectrum" of format 1: a formula's file, and what turns the formula into curves."""
+
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from hushfit import limits
+from hushfit.acoustics.curves import RATED_BANDS_HZ
+from hushfit.acoustics.figures import FIGURES
+from hushfit.acoustics.rating import MAX_DECIBELS, rate
+from hushfit.formula.features import features_of
+from hushfit.model.curves import COMPONENTS, SHEET, Correction, Curves, MainComponent, Sheet
+from hushfit.model.schema import Area, Fitted, PanelRecord, Record, require
+from hushfit.model.spectrum import SpectrumModel
+
+_MOST_CENTRES = 2_000
+_FIGURES = {figure.name: figure for figure in FIGURES}
+
+Decibels = Annotated[float, Field(ge=-MAX_DECIBELS, le=MAX_DECIBELS)]
+# Products and squares of these must not overflow.
+Bounded = Annotated[float, Field(gt=-1e70, lt=1e70)]
+Positive = Annotated[float, Field(gt=1e-70, lt=1e70)]
+
+
+class _Component(Record):
+    shape: list[Bounded]
+    length: Positive
+    weights: list[Bounded]
+
+
+class _Correction(Record):
+    mean: list[Bounded]
+    scales: list[Positive]
+    centres: list[list[Bounded]] = Field(min_length=1, max_length=_MOST_CENTRES)
+    components: list[_Component] = Field(max_length=len(RATED_BANDS_HZ))
+
+    @classmethod
+    def of(cls, correction: Correction) -> Self:
+        parts = (
+            correction.shapes.tolist(),
+            correction.lengths.tolist(),
+            correction.weights.tolist(),
+        )
+        return cls(
+            mean=correction.mean_db.tolist(),
+            scales=correction.scales.tolist(),
+            centres=correction.centres.tolist(),
+            components=[
+                _Component(shape=shape, length=length, weights=weights)
+                for shape, length, weights in zip(*parts, strict=True)
+            ],
+        )
+
+    def build(self) -> Correction:
+        return Correction(
+            mean_db=np.array(self.mean),
+            scales=np.array(self.scales),
+            centres=np.array(self.centres),
+            lengths=np.array([part.length for part in self.components]),
+            weights=np.array([part.weights for part in self.components]),
+            shapes=np.array([part.shape for part in self.components]),
+        )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require(
+            all(len(centre) == len(self.scales) for centre in self.centres),
+            "a centre does not have one value for each scale",
+        )
+        require(
+            all(len(part.weights) == len(self.centres) for part in self.components),
+            "a component does not have one weight for each centre",
+        )
+        return self
+
+
+class _Spectrum(Record):
+    bands_hz: list[float]
+    rating: str
+    scaled_to_m2: Area | None = None
+    main_shape: list[Bounded] | None = None
+    correction: _Correction
+    measured: list[list[Decibels]] = Field(max_length=limits.MAX_ROWS_TO_FIT)
+    held_out: list[list[Decibels | None]] = Field(max_length=limits.MAX_ROWS_TO_FIT)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        bands, correction = self.bands_hz, self.correction
+        require(
+            bool(bands) and bands == sorted(set(bands) & set(RATED_BANDS_HZ)),
+            "the bands are not rising third octaves from 50 to 5000 Hz",
+        )
+        require(self.rating in _FIGURES, f"{self.rating[:40]!r} is not a rating")
+        flat = rate(bands, np.zeros(len(bands)))
+        needed = {*flat.bands_of("rw"), *flat.bands_of(self.rating)}
+        require(needed <= set(bands), "the rating lacks a band")
+        shapes = (part.shape for part in correction.components)
+        curves = (self.main_shape, correction.mean, *shapes, *self.measured, *self.held_out)
+        require(
+            all(len(curve) == len(bands) for curve in curves if curve is not None),
+            "a curve does not have one value for each band",
+        )
+        return self
+
+
+class SpectrumFile(Fitted):
+    kind: Literal["spectrum"] = "spectrum"
+    panel: PanelRecord
+    spectrum: _Spectrum
+
+    @classmethod
+    def of_spectra(cls, model: SpectrumModel) -> Self:
+        base, held_out = model.curves.base, model.held_out_db
+        spectrum = _Spectrum(
+            bands_hz=list(model.curves.bands_hz),
+            rating=model.figure.name,
+            scaled_to_m2=model.scaled_to_m2,
+            main_shape=base.shape.tolist() if isinstance(base, MainComponent) else None,
+            correction=_Correction.of(model.curves.correction),
+            measured=model.measured_db.tolist(),
+            held_out=np.where(np.isnan(held_out), None, held_out).tolist(),  # type: ignore[call-overload]
+        )
+        return cls.of(model, spectrum=spectrum)
+
+    def build(self) -> SpectrumModel:
+        spectrum, panel = self.spectrum, self.panel.build()
+        bands, shape = tuple(spectrum.bands_hz), spectrum.main_shape
+        base = Sheet(bands, panel) if shape is None else MainComponent(np.array(shape))
+        return SpectrumModel.extending(
+            self.fitted(),
+            panel=panel,
+            curves=Curves(bands_hz=bands, base=base, correction=spectrum.correction.build()),
+            measured_db=np.array(spectrum.measured),
+            held_out_db=np.array(spectrum.held_out, dtype=np.float64),
+            figure=_FIGURES[spectrum.rating],
+            scaled_to_m2=spectrum.scaled_to_m2,
+        )
+
+    @model_validator(mode="after")
+    def _check_spectrum(self) -> Self:
+        spectrum, is_sheet = self.spectrum, self.method == SHEET
+        require(self.method in (SHEET, COMPONENTS), f"{self.method[:40]!r} is not a method")
+        require(
+            is_sheet == (spectrum.main_shape is None) == (self.formula.link == "exp"),
+            "the main shape or the formula's link does not suit the method",
+        )
+        require(not is_sheet or self.panel.mass is not None, "a sheet needs a surface mass")
+        require(
+            len(spectrum.measured) == len(spectrum.held_out) == len(self.specimens.names),
+            "the spectra and the specimens differ in number",
+        )
+        require(
+            len(spectrum.correction.scales) == len(features_of(self.formula.build().inputs)) + 1,
+            "the correction does not suit the inputs",
+        )
+        return self

@@ -1,0 +1,149 @@
+import json
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import hushfit
+from hushfit.acoustics.diagnosis import Limit, diagnose
+from hushfit.acoustics.panels import load_dataset
+from hushfit.acoustics.surface_mass import find_surface_mass, why_no_surface_mass
+from hushfit.errors import HushfitError
+from hushfit.fitting import FitSettings, fit
+from hushfit.model.spectrum import adapted
+
+
+def bound(thickness_mm, density):
+    """In a window of 0.8 m², to 0.05 dB."""
+    return 20 * np.log10(thickness_mm * density / 1000) + 13.0
+
+
+@pytest.fixture(scope="module")
+def table(write):
+    """Simulated: Rw is a plane, which passes the bound where binder is high."""
+    rng = np.random.default_rng(0)
+    X = rng.uniform([10, 600, 4], [20, 1000, 16], (24, 3)).round(1)
+    rw = (X @ [0.5, 0.01, 1.5] + 3 + rng.normal(0, 0.3, 24)).round(1)
+    rows = (f"<b>{at},{t},{d},{b},{y}" for at, ((t, d, b), y) in enumerate(zip(X, rw, strict=True)))
+    return write("\n".join(["Specimen,Thickness (mm),Density (kg/m³),Binder,Rw (dB)", *rows]))
+
+
+@pytest.mark.parametrize(
+    ("labels", "values", "mass"),
+    [
+        (["Thickness (mm)", "Density (kg/m³)", "PU adhesive (g/m²)"], [20, 900, 5], 18),
+        (["thickness_cm", "Bulk density [g/cm3]"], [2, 0.9], 18),
+        (["Dicke, mm", "ρ (kg m-3)"], [20, 900], 18),
+        (["Panel thickness (in)", "Density (pcf)"], [1, 12], 4.8824),
+        (["Thickness (mm)", "Density (kg/m³)", "Surface mass (g/m²)"], [20, 900, 5000], 5),
+        (["Mass (kg/m²)"], [7], 7),
+    ],
+)
+def test_units_are_read_from_the_header(labels, values, mass):
+    assert_allclose(find_surface_mass(labels).of(np.array([values])), mass, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("labels", "reason"),
+    [
+        (["Thickness", "Density (kg/m³)"], "'Thickness' has no known unit"),
+        (["Thickness (mm)", "Density (stone)"], "'Density (stone)' has no known unit"),
+        (["Surface mass"], "'Surface mass' has no known unit"),
+        (["Thickness (mm)", "t (mm)", "Density (kg/m³)"], "'Thickness (mm)' or 't (mm)'"),
+        (["Facing thickness (mm)", "Density (kg/m³)", "Mass (kg)", "Glue (g/m²)"], ""),
+    ],
+)
+def test_no_unit_and_no_column_is_guessed(labels, reason):
+    assert find_surface_mass(labels) is None
+    assert reason in why_no_surface_mass(labels)
+    assert bool(reason) == bool(why_no_surface_mass(labels))
+
+
+def test_a_missing_unit_is_told_and_single_leaf_is_then_refused(table, write):
+    dataset = load_dataset([write(table.read_text("utf-8").replace("Thickness (mm)", "Thickness"))])
+    assert dataset.diagnosis() is None
+    assert "'Thickness' has no known unit" in dataset.notices[0]
+    with pytest.raises(HushfitError, match="inputs give the surface mass"):
+        fit(dataset, FitSettings(model="linear", single_leaf=True))
+
+
+def test_a_thickness_that_never_varies_still_gives_the_mass(write):
+    rows = [f"20,{600 + 30 * at},{at % 3},{20 + at}" for at in range(10)]
+    dataset = load_dataset([write("\n".join(["Thickness (mm),Density (kg/m³),Binder,Rw", *rows]))])
+    assert_allclose(dataset.mass_of_inputs.of(np.array([[900.0, 1]])), 18)
+
+
+def test_the_limit_follows_from_the_distance_to_the_bound_of_the_window():
+    mass, rw = np.array([18.32, 5.85, 10, np.nan]), np.array([36.5, 6.3, 35, 30])
+    diagnosis = diagnose("abcd", mass, rw, 0.8)
+    assert_allclose(diagnosis.bound_db, [38.3, 28.3, 33.0], atol=0.1)
+    assert diagnosis.limits == [Limit.MASS, Limit.LEAK, Limit.ABOVE]
+    assert diagnose("abcd", mass, rw, 10).limits[0] is Limit.ABOVE
+
+
+@pytest.mark.parametrize(
+    ("material", "right", "wrong"),
+    [("open crumb", Limit.LEAK, Limit.STIFFNESS), ("sealed board", Limit.STIFFNESS, Limit.LEAK)],
+)
+def test_spectra_tell_a_leak_from_coincidence(panels_csv, write, material, right, wrong):
+    limits = load_dataset([write(panels_csv(material, rows=100))]).diagnosis().limits
+    assert limits.count(right) > 40
+    assert limits.count(wrong) <= 3
+
+
+def test_fit_reports_the_diagnosis_and_flags_what_passes_the_bound(table, run, tmp_path):
+    result = run("fit", table, "--model", "linear", "--out", tmp_path, "--json", "--single-leaf")
+    dataset = load_dataset([table])
+    above = dataset.y > bound(*dataset.X.T[:2])
+    flagged = [row["limited_by"] == "above" for row in json.loads(result.stdout)["diagnosis"]]
+    assert flagged == above.tolist()
+    page = (tmp_path / "report.html").read_text("utf-8")
+    for words in ('id="mass-law"', "Above the single-leaf bound: &lt;b&gt;", "Add binder"):
+        assert words in page
+    assert hushfit.load(tmp_path).panel.single_leaf
+    assert "not held" in run("export", tmp_path).stderr
+
+
+def test_single_leaf_is_never_assumed_and_holds_predict_and_design(table, run, tmp_path):
+    fit(load_dataset([table]), FitSettings(model="linear")).model.save(tmp_path / "model.json")
+
+    def answer(*words):
+        return json.loads(run(*words, "--json").stdout)
+
+    recipe = ("predict", tmp_path, "thickness=13", "density=750", "binder=14")
+    (free,), (held,) = answer(*recipe), answer(*recipe, "--single-leaf")
+    assert free["predicted"] > bound(13, 750) + 3
+    assert_allclose([held["predicted"], held["upper"]], bound(13, 750), atol=0.06)
+    assert "Held to the single-leaf bound" in held["note"]
+    wish = ("design", tmp_path, "--at-least", 34, "--minimize", "thickness*density")
+    free, held = (list(answer(*wish, *more)["recipe"].values()) for more in ([], ["--single-leaf"]))
+    assert bound(*free[:2]) < 34 <= bound(*held[:2])
+
+
+def test_the_model_remembers_its_window(table):
+    model = fit(load_dataset([table], area_m2=10), FitSettings(model="linear")).model
+    held = adapted(model, single_leaf=True).predict([[13, 750, 14]])
+    assert_allclose(held, 20 * np.log10(9.75) + 11.1, atol=0.06)
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        (["--single-leaf"], "inputs give the surface mass"),
+        (["--area", 10], "fit --spectrum"),
+        (["--rating", "STC"], "fit --spectrum"),
+    ],
+)
+def test_options_that_a_model_cannot_honour_are_refused(run, option, message):
+    result = run("predict", "rubber-pu", "fine=35", "density=915", "pu=1340", *option)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_rate_sets_its_specimens_against_the_mass_law(run, write, tmp_path):
+    lines = (files("hushfit") / "samples" / "spectra_simulated.csv").read_text("utf-8").splitlines()
+    run("rate", write("\n".join([lines[0], lines[1], lines[-1]])), "--out", tmp_path, "--area", 10)
+    page = (tmp_path / "ratings.html").read_text("utf-8")
+    assert "Limited by leaking air, most likely: 1 of 2" in page
+    assert "Above the single-leaf bound: P6" in page

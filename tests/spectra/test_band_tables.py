@@ -89,6 +89,9 @@ def test_the_tables_own_rw_is_kept_and_checked_against_its_bands(panels_csv, wri
     dataset = load_dataset([write(edited(panels_csv(), add))])
     assert_array_equal(dataset.y, own)
     assert "rating of the bands for Sim04." in dataset.notices[0]
+    rated = load_dataset([write(edited(panels_csv(), add))], Roles(ignore=("rw,50,fine",)))
+    assert (rated.y[3] < own[3] - 3, rated.bands.frequencies_hz[0]) == (True, 63)
+    assert {"Rw", "50", RECIPE[3]} < {column.what for column in rated.columns_left_out}
 
 
 def test_a_band_that_some_specimen_lacks_is_left_out_of_the_spectrum(panels_csv, write):

@@ -54,7 +54,6 @@ def test_format_1_files_predict_as_they_did_when_written(name, rw, octaves):
     [
         (("method",), "magic", "not a method"),
         (("method",), "principal-components", "does not suit the method"),
-        (("formula", "link"), "identity", "does not suit the method"),
         (("panel",), None, "at panel"),
         (("panel", "area_m2"), 0, "panel.area_m2"),
         (("panel", "mass"), None, "needs a surface mass"),

@@ -74,7 +74,7 @@ def test_the_flow_resistance_of_a_true_sheet_is_recovered(simulation, quick_fit)
     X[:, 1] *= 20
     model = quick_fit(simulation.to_csv(X, np.tile(flat[:, None], 21).round(2))).model
     assert model.method == "permeable-sheet"
-    assert_allclose(model.formula_.evaluate(X), resistance, rtol=0.02)
+    assert_allclose(np.exp(model.formula_.evaluate(X)), resistance, rtol=0.02)
 
 
 def test_without_a_mass_the_model_is_principal_components(components):

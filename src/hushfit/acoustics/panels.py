@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 import numpy as np
 
@@ -18,9 +18,9 @@ from hushfit.acoustics.surface_mass import SurfaceMass, find_surface_mass
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.errors import TableError
 from hushfit.limits import MAX_ROWS_TO_FIT
-from hushfit.tables import Dataset, ReadOptions, Roles, Table, is_rw
+from hushfit.tables import Dataset, LeftOut, ReadOptions, Roles, Table, is_rw
 from hushfit.tables.grid import DETECT
-from hushfit.tables.roles import AUTOMATIC, _without_excluded
+from hushfit.tables.roles import AUTOMATIC, _find_all, _without_excluded
 from hushfit.tables.table import Field
 
 _MOST_NAMED = 8
@@ -38,10 +38,9 @@ class Panels(Dataset):
     """How the surface mass of a new recipe follows from the inputs, if it does."""
     bands: BandColumns | None
 
-    def take(self, rows: Integers) -> "Panels":
-        taken = cast("Panels", super().take(rows))
-        bands = self.bands and self.bands.take(rows)
-        return replace(taken, mass_kg_m2=self.mass_kg_m2[rows], bands=bands)
+    def take(self, rows: Integers) -> Dataset:
+        """A plain dataset: folds and resampling need none of the acoustics."""
+        return Dataset(**_as_dataset(self)).take(rows)
 
     def diagnosis(self) -> Diagnosis | None:
         curves = self.bands.rating() if self.bands else None
@@ -70,10 +69,12 @@ def make_dataset(
     The test window's area defaults to the table's own, as `reduce` writes it, or to 0.8 m².
     """
     table, roles = _without_excluded(table, roles.exclude), replace(roles, exclude=())
+    table, roles, ignored = _without_ignored_results(table, roles)
     figure = _figure_to_add(table, roles)
     if figure:
         table, roles = _with_figure(table, figure), replace(roles, target=figure.column.label)
     dataset = tables.make_dataset(table, roles)
+    dataset = replace(dataset, columns_left_out=dataset.columns_left_out + ignored)
     if not (figure or is_rw(dataset.target.label)):
         return dataset
     used = table.take(_rows_of(dataset, table))
@@ -84,7 +85,7 @@ def make_dataset(
     test = read_conditions(used.labels, _numbers(used), area_m2)
     dataset = replace(dataset, notices=(*notices, *test.notices))
     return Panels(
-        **{field.name: getattr(dataset, field.name) for field in fields(dataset)},
+        **_as_dataset(dataset),
         area_m2=test.area_m2,
         mass_kg_m2=test.mass_kg_m2,
         mass_of_inputs=_mass_of_inputs(dataset, used),
@@ -121,8 +122,27 @@ def whole_spectra(dataset: Dataset) -> Panels:
     if kept.at_limit.any():
         limited = listed(np.compress(kept.at_limit.any(axis=0), kept.frequencies_hz))
         notices += (f"Lower bounds at {limited} are modelled as they stand, so R may be higher.",)
-    notices = tuple(dict.fromkeys(notices))
+    notices = tuple(dict.fromkeys(notices))  # A dataset may pass through here twice.
     return replace(dataset, target=RW.column, y=RW.of(rating), bands=kept, notices=notices)
+
+
+def _as_dataset(dataset: Dataset) -> dict[str, Any]:
+    return {field.name: getattr(dataset, field.name) for field in fields(Dataset)}
+
+
+def _without_ignored_results(
+    table: Table, roles: Roles
+) -> tuple[Table, Roles, tuple[LeftOut, ...]]:
+    """An ignored band is not rated or modelled, and an ignored Rw gives way to the bands."""
+    if not (bands := band_positions(table)):
+        return table, roles, ()
+    ignored = _find_all(table, roles.ignore)
+    gone = sorted(at for at in ignored if at in bands or is_rw(table.labels[at]))
+    return (
+        replace(table, fields=tuple(f for at, f in enumerate(table.fields) if at not in gone)),
+        replace(roles, ignore=tuple(table.labels[at] for at in ignored.difference(gone))),
+        tuple(LeftOut(table.labels[at], "ignored, as asked") for at in gone),
+    )
 
 
 def _figure_to_add(table: Table, roles: Roles) -> Figure | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.acoustics.panels import Panels
+from hushfit.acoustics.band_columns import BandColumns
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
 from hushfit.estimators.base import FormulaEstimator
@@ -26,7 +26,10 @@ from hushfit.model.specimens import _squared_distances
 from hushfit.tables import Dataset
 from hushfit.validation import make_folds, replicate_groups, splits
 
-_LEVEL_COLUMNS = {SHEET: Column("Flow resistance (Pa·s/m)"), COMPONENTS: Column("Level (dB)")}
+_LEVEL_COLUMNS = {
+    SHEET: Column("Log flow resistance (ln Pa·s/m)"),
+    COMPONENTS: Column("Level (dB)"),
+}
 
 # The cost of a kernel grows with the cube of the rows. The formula still sees them all.
 _MOST_CENTRES = 200
@@ -52,15 +55,15 @@ class SpectrumFit:
 
 
 def fit_spectra(
-    dataset: Panels,
+    dataset: Dataset,
+    bands: BandColumns,
     panel: Panel,
     estimator: FormulaEstimator,
     seed: int = 0,
 ) -> SpectrumFit:
     """Choose a method by cross-validation within these rows, and fit it to them all."""
     features = feature_matrix(features_of(dataset.inputs), dataset.X)
-    assert dataset.bands
-    rows = _Rows(dataset, features, dataset.bands.values, dataset.bands.frequencies_hz, panel, seed)
+    rows = _Rows(dataset, features, bands.values, bands.frequencies_hz, panel, seed)
     sample = rows.sample()
     can_choose = panel.mass and replicate_groups(sample.dataset.X, sample.dataset.groups).max() > 1
     trials = {name: sample.trial(name) for name in _LEVEL_COLUMNS} if can_choose else {}
@@ -69,7 +72,6 @@ def fit_spectra(
     problem = replace(dataset, target=_LEVEL_COLUMNS[method], y=levels)
     formula = estimator.fit_dataset(problem).formula_
     curves = sample.corrected(base, formula.evaluate(sample.dataset.X))
-    formula = replace(formula, link="exp") if method == SHEET else formula
     return SpectrumFit(method=method, formula=formula, curves=curves, trials=trials)
 
 

@@ -22,7 +22,7 @@ from hushfit.parallel import Progress, no_progress, run_tasks
 from hushfit.tables import Dataset
 from hushfit.validation import Scores, make_folds, score, splits
 
-# These are finite throughout the working range, and take no logarithm of their own.
+# These give a number throughout the working range, whatever the sign of the inputs and levels.
 _MODELS = ("formula", "linear", "interaction", "quadratic")
 
 
@@ -91,7 +91,14 @@ def fit_spectrum(
     folds = make_folds(data.X, data.groups, seed=settings.seed)
     parts = splits(folds)
     tasks = [
-        partial(fit_spectra, data.take(rows), panel, settings.estimator(data), settings.seed)
+        partial(
+            fit_spectra,
+            data.take(rows),
+            data.bands.take(rows),
+            panel,
+            settings.estimator(data),
+            settings.seed,
+        )
         for rows in (np.arange(len(folds)), *(train for train, _ in parts))
     ]
     final, *refits = run_tasks(tasks, n_jobs=n_jobs, progress=progress, stage="Fitting and testing")

@@ -1,6 +1,6 @@
 """A spectrum from a recipe: one formula gives its outline, and a smooth correction the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -81,7 +81,7 @@ class Curves:
     def of(self, formula: Formula, X: Floats) -> Floats:
         """Shape (rows, bands). An input beyond the working range is held at its edge."""
         held = np.clip(X, formula.working_range.lower, formula.working_range.upper)
-        levels = replace(formula, link="identity").evaluate(held)
+        levels = formula.evaluate(held)
         return self.at(held, feature_matrix(features_of(formula.inputs), held), levels)
 
     def at(self, X: Floats, features: Floats, levels: Floats) -> Floats:

@@ -21,7 +21,7 @@ from hushfit.model.spectrum_answers import SpectrumAnswers
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SpectrumModel(PanelModel):
-    """`formula_` gives the flow resistance or the overall level, and not the target."""
+    """`formula_` gives the level of the outline, and not the target."""
 
     curves: Curves
     measured_db: Floats

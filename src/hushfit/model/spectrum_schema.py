@@ -142,8 +142,8 @@ class SpectrumFile(Fitted):
         spectrum, is_sheet = self.spectrum, self.method == SHEET
         require(self.method in (SHEET, COMPONENTS), f"{self.method[:40]!r} is not a method")
         require(
-            is_sheet == (spectrum.main_shape is None) == (self.formula.link == "exp"),
-            "the main shape or the formula's link does not suit the method",
+            is_sheet == (spectrum.main_shape is None),
+            "the main shape does not suit the method",
         )
         require(not is_sheet or self.panel.mass is not None, "a sheet needs a surface mass")
         require(

@@ -1,6 +1,7 @@
 """The report of a spectrum model, and the folder that holds it with the model."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from matplotlib.figure import Figure
 
 from hushfit.acoustics.figures import RW
 from hushfit.acoustics.rating import rate
+from hushfit.columns import Column
 from hushfit.files import MODEL_FILE, write_run
 from hushfit.fitting import Verdict
 from hushfit.fitting.spectra import SpectrumResult
@@ -54,6 +56,7 @@ def spectrum_report(result: SpectrumResult) -> str:
         (rival.title, quantity(rival.rmse, "dB"), "band RMSE, held out")
         for rival in result.held_out.values()
     ]
+    shown = shown_formula(result)
     rw_rmse = quantity(result.held_out["spectrum"].rw.rmse, "dB")
     return render(
         "spectrum.html",
@@ -63,8 +66,8 @@ def spectrum_report(result: SpectrumResult) -> str:
         verdict=verdict(result),
         choice=choice_sentence(result),
         is_sheet=model.method == SHEET,
-        equation=Markup(to_mathml(shown_formula(result), DISPLAY_DIGITS)),
-        legend=legend(model.formula_),
+        equation=Markup(to_mathml(shown, DISPLAY_DIGITS)),
+        legend=legend(shown),
         scores=score_table(result),
         errors=_error_chart(result),
         examples=_example_chart(result),
@@ -75,8 +78,10 @@ def spectrum_report(result: SpectrumResult) -> str:
 
 
 def shown_formula(result: SpectrumResult) -> Formula:
-    """Without the digits that change nothing."""
+    """Of the flow resistance itself where it can be, and without digits that change nothing."""
     formula, X = result.model.formula_, result.dataset.X
+    if result.model.method == SHEET and formula.link == "identity":
+        formula = replace(formula, link="exp", target=Column("Flow resistance (Pa·s/m)"))
     return formula.rounded(X, 1e-3 * np.nanmin(np.abs(formula.evaluate(X))))
 
 

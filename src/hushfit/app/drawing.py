@@ -4,6 +4,7 @@ Every position is a percentage of the plot, from its left or from its top.
 """
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -24,7 +25,7 @@ class Axis:
     high: float
 
     def __call__(self, values: Floats | float) -> Floats:
-        return np.round(100 * np.subtract(values, self.low) / (self.high - self.low), 1)
+        return np.round(100 * np.subtract(values, self.low) / (self.high - self.low), 1) + 0.0
 
     def holds(self, value: float) -> bool:
         return min(self.low, self.high) <= value <= max(self.low, self.high)
@@ -32,7 +33,7 @@ class Axis:
     def ticks(self, most: int) -> list[tuple[float, str]]:
         low, high = sorted((self.low, self.high))
         values = filter(self.holds, round_steps(low, high, most))
-        return [(float(self(value)), number(value, ".6g")) for value in values]
+        return [(float(self(value)), _label(value)) for value in values]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,8 +104,12 @@ def bands(surface: Floats, steps: Sequence[float]) -> list[Band]:
             for shape, ends in zip(shapes, offsets, strict=True)
             for ring in np.split(np.asarray(shape), np.asarray(ends)[1:-1])
         )
-        found.append(Band(number(lower, ".6g"), number(upper, ".6g"), _path(rings)))
+        found.append(Band(_label(lower), _label(upper), _path(rings)))
     return found
+
+
+def _label(value: float) -> str:
+    return re.sub(r"e\+?(−?)0?", r"e\1", number(value, ".6g"))
 
 
 def _runs(flags: Flags) -> list[slice]:

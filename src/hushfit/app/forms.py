@@ -24,6 +24,10 @@ _OPTIONS = {
     "inputs": ("inputs", "Inputs"),
     "ignore": ("inputs", "Inputs"),
     "group": ("group", "Groups"),
+    "exclude": ("exclude", "Specimens to leave out"),
+    "area": ("area", "Test area"),
+    "spectrum": ("spectrum", "Model every band"),
+    "single-leaf": ("single-leaf", "Single leaf"),
     "encoding": ("encoding", "Encoding"),
     "delimiter": ("delimiter", "Between cells"),
     "decimal": ("decimal", "Decimal mark"),
@@ -63,12 +67,13 @@ class Form:
 
     @contextmanager
     def blaming(self, name: str, *others: str) -> Iterator[None]:
-        """Keep a fault with the field `name`, or with one of `others` if its remedy lies there."""
+        """Keep a fault with the field `name`, or with one of `others` that it points to."""
         try:
             yield
         except HushfitError as error:
-            named = (_OPTIONS[option][0] for option in _OPTION.findall(str(error)))
-            culprit = next((found for found in named if found in others), name)
+            named = [_OPTIONS[option][0] for option in _OPTION.findall(str(error))]
+            quoted = [it for it in others if self.text(it) and repr(self.text(it)) in str(error)]
+            culprit = next((found for found in named + quoted if found in others), name)
             self.errors.setdefault(culprit, reworded(str(error)))
 
     def number(self, name: str, column: Column) -> float | None:

@@ -76,16 +76,16 @@ class Runner:
 
 
 def _spawn(folder: Path) -> int:
-    """Start the worker at the lowest priority, beyond the reach of the terminal's Ctrl-C."""
+    """Start the worker at a low priority, beyond the reach of the terminal's Ctrl-C."""
     command = [sys.executable, "-P", "-m", "hushfit.app.worker", str(folder)]
     with (folder / LOG_FILE).open("wb") as log:
         start = partial(subprocess.Popen, command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         if sys.platform == "win32":
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.IDLE_PRIORITY_CLASS
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
             worker = start(creationflags=flags)
         else:
             # Not a new session: Linux shares the cores evenly between sessions, however nice.
             worker = start(process_group=0)
-            os.setpriority(os.PRIO_PROCESS, worker.pid, 19)
+            os.setpriority(os.PRIO_PROCESS, worker.pid, 10)
     threading.Thread(target=worker.wait, daemon=True).start()
     return worker.pid

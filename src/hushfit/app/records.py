@@ -38,7 +38,9 @@ class Choices(Record):
     tables: tuple[str, ...] = ()
     reading: ReadOptions = ReadOptions()
     roles: Roles = Roles()
+    area_m2: float | None = None
     fit: FitSettings = FitSettings()
+    spectrum: bool = False
     test_rows: str = ""
     pick: int | None = None
     audit: bool = True

@@ -21,7 +21,8 @@ _USUAL_PORTS = range(8765, 8800)
 
 
 def create_app(workspace: Workspace) -> FastAPI:
-    app = FastAPI(openapi_url=None, docs_url=None, redoc_url=None)
+    # FastAPI's own pages need a network, and the environment could switch its telemetry on.
+    app = FastAPI(openapi_url=None, telemetry={"auto_configure": False})
     app.state.workspace = workspace
     app.add_middleware(Guard)
     for routes in (calculator, projects, data, results, recipes, spectra):

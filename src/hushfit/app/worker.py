@@ -3,6 +3,7 @@
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from hushfit.app.records import Choices, Job
@@ -54,15 +55,22 @@ def run(project: Project, job: Job) -> None:
 
 def _fit(project: Project, choices: Choices, reporter: _Reporter) -> None:
     from hushfit.fitting import fit, verdicts
+    from hushfit.fitting.spectra import fit_spectrum
+    from hushfit.report import spectrum
     from hushfit.report.fit import write_fit
 
     dataset = project.dataset(project.table(choices), choices)
     if choices.fit.searches:
         reporter.mention_compiling()
-    result = fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
+    if choices.spectrum:
+        curves = fit_spectrum(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
+        write, found = partial(spectrum.write_spectrum, curves), [spectrum.verdict(curves)]
+    else:
+        result = fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
+        write, found = partial(write_fit, result), verdicts(result)
     reporter("Writing the report", 0, 1)
-    write_fit(result, project.folder)
-    project.keep_cautions(found.text for found in verdicts(result) if found.tone == "caution")
+    write(project.folder)
+    project.keep_cautions(verdict.text for verdict in found if verdict.tone == "caution")
 
 
 def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
@@ -71,7 +79,7 @@ def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
 
     def write(study: Study) -> None:
         write_study(study, project.folder, progress=reporter)
-        project.keep_cautions([prose.figure_to_quote(study)])
+        project.keep_cautions([] if study.held_out.scores.r2 > 0 else prose.verdicts(study)[:1])
 
     table = project.table(choices)
     dataset = project.dataset(table, choices)

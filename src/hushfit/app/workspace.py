@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from hushfit.acoustics.panels import make_dataset
 from hushfit.app.jobs import Runner
 from hushfit.app.records import Cautions, Choices
 from hushfit.app.uploads import Upload
@@ -21,7 +22,7 @@ from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.model import load, rubber_pu
 from hushfit.model.file import parse
 from hushfit.report.folder import REPORT_FILE
-from hushfit.tables import Dataset, ReadOptions, Table, combine, make_dataset, read_table
+from hushfit.tables import Dataset, ReadOptions, Table, combine, read_table
 
 if TYPE_CHECKING:
     from hushfit.study import Settings
@@ -54,9 +55,11 @@ class Project:
 
     @property
     def report_version(self) -> int:
-        """Changes with the report, and is 0 while there is none."""
-        report = self.folder / REPORT_FILE
-        return report.stat().st_mtime_ns if report.is_file() else 0
+        return _version(self.folder / REPORT_FILE)
+
+    @property
+    def model_version(self) -> int:
+        return _version(self.folder / MODEL_FILE)
 
     @property
     def is_simulated(self) -> bool:
@@ -75,13 +78,13 @@ class Project:
             return _sliced(rubber_pu.NAME, 0)
         if not self.has_model:
             raise HushfitError(f"{self.name} has no model yet. Fit one on its Data page.")
-        return _sliced(self.folder, (self.folder / MODEL_FILE).stat().st_mtime_ns)
+        return _sliced(self.folder, self.model_version)
 
     def table(self, choices: Choices) -> Table:
         return _combined(self._paths(choices), choices.reading)
 
     def dataset(self, table: Table, choices: Choices) -> Dataset:
-        return make_dataset(table, choices.roles)
+        return make_dataset(table, choices.roles, area_m2=choices.area_m2)
 
     def study_settings(self) -> "Settings":
         from hushfit.study import Settings
@@ -130,7 +133,7 @@ class Workspace:
         return [project for project in found if not project.is_built_in]
 
     def project(self, name: str) -> Project | None:
-        is_known = name == rubber_pu.NAME or name in _names_in(self.folder)
+        is_known = name == rubber_pu.NAME or name in {path.name for path in self.folder.glob("*/")}
         return Project(self.folder / name) if is_known else None
 
     def add_project(self, uploads: Sequence[Upload], reading: ReadOptions) -> Project:
@@ -180,6 +183,11 @@ def _combined(paths: Sequence[Path], reading: ReadOptions) -> Table:
 @lru_cache(maxsize=8)
 def _sliced(source: str | Path, version: int) -> Slicer:
     return Slicer(load(source))
+
+
+def _version(path: Path) -> int:
+    """Changes with the file, and is 0 while there is none."""
+    return path.stat().st_mtime_ns if path.is_file() else 0
 
 
 def _names_in(folder: Path) -> list[str]:

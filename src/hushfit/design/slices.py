@@ -1,5 +1,6 @@
 """A model seen from one recipe: along each input, and over the plane of two."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,7 @@ from hushfit.arrays import Floats
 from hushfit.design.models import measured_space, specimens_of, views_of
 from hushfit.model import Model
 
-_POINTS_ALONG = 49
-_POINTS_ACROSS = 57
+_POINTS = 49
 _SURVEYED = 2_000
 
 
@@ -24,12 +24,21 @@ class Effect:
 
 
 class Slicer:
-    """Cuts through a model's measured ranges. Recipes have shape (inputs,)."""
+    """Cuts through a model's measured ranges. Recipes have shape (inputs,).
+
+    In each mixture the widest share makes up the rest, so that every cut keeps the sum.
+    """
 
     def __init__(self, model: Model, level: float = 0.9) -> None:
         self.model, self.level = model, level
         (view,) = views_of([model])
         self.space = space = measured_space([view])
+        self.rests = {
+            max(free, key=lambda share: space.upper[share] - space.lower[share]): mixture
+            for mixture in space.mixtures
+            if (free := [share for share in mixture.shares if space.continuous[share]])
+        }
+        """Each mixture, by the input that makes up its rest."""
         specimens = view.specimens()
         middle = space.rounded(space.recipes(np.full((1, len(space.inputs)), 0.5)))
         known = specimens if specimens_of(model) else middle
@@ -40,20 +49,32 @@ class Slicer:
         results = results[np.isfinite(results)]
         self.span = (float(results.min()), float(results.max())) if results.size else (0.0, 1.0)
         """About the least and the greatest result that the model supports."""
-        swings = [np.ptp(model.formula_.evaluate(X)) for X in self._lines(self.start)]
-        strongest = np.argsort(-np.nan_to_num(swings), kind="stable")
-        self.sliding: list[int] = strongest[space.continuous[strongest]].tolist()
+        lines = (self._line(self.start, index) for index in range(len(space.inputs)))
+        swings = [np.ptp(model.evaluate(line)) for line in lines]
+        strongest: list[int] = np.argsort(-np.nan_to_num(swings), kind="stable").tolist()
+        self.sliding = [at for at in strongest if space.continuous[at] and at not in self.rests]
         """The inputs that take any value in a range, the most influential first."""
 
-    def effects(self, recipe: Floats) -> list[Effect]:
-        """One for each input."""
-        lines = self._lines(recipe)
+    def balanced(self, X: Floats) -> Floats:
+        """A recipe, or rows of them, with the rest of each mixture made up."""
+        X = X.copy()
+        for rest, mixture in self.rests.items():
+            others = [share for share in mixture.shares if share != rest]
+            X[..., rest] = np.round(mixture.total - X[..., others].sum(axis=-1), 10)
+        return X
+
+    def effects(self, recipe: Floats, inputs: Sequence[int]) -> dict[int, Effect]:
+        """One for each of these inputs, by its position."""
+        lines = [self._line(recipe, index) for index in inputs]
         X = np.vstack(lines)
         predicted = self._predicted(X)
         lower, upper = self.model.limits(X, predicted, self.level)
         ends = np.cumsum([len(line) for line in lines])[:-1]
         parts = np.split(np.array([predicted, lower, upper]), ends, axis=1)
-        return [Effect(lines[index][:, index], *part) for index, part in enumerate(parts)]
+        return {
+            index: Effect(line[:, index], *part)
+            for index, line, part in zip(inputs, lines, parts, strict=True)
+        }
 
     def surface(self, recipe: Floats, across: int, up: int) -> Floats:
         """The result on an even grid over two inputs' ranges, shape (up, across).
@@ -61,18 +82,17 @@ class Slicer:
         NaN stands where there is no number.
         """
         low, high = self.space.lower, self.space.upper
-        axes = (np.linspace(low[index], high[index], _POINTS_ACROSS) for index in (across, up))
-        X = np.tile(recipe, (_POINTS_ACROSS**2, 1))
+        axes = (np.linspace(low[index], high[index], _POINTS) for index in (across, up))
+        X = np.tile(recipe, (_POINTS**2, 1))
         X[:, across], X[:, up] = (grid.ravel() for grid in np.meshgrid(*axes))
-        return self._predicted(X).reshape(_POINTS_ACROSS, _POINTS_ACROSS)
+        return self._predicted(self.balanced(X)).reshape(_POINTS, _POINTS)
 
-    def _lines(self, recipe: Floats) -> list[Floats]:
-        lines = []
-        for index, allowed in enumerate(self.space.allowed):
-            values = allowed.levels or np.linspace(allowed.lower, allowed.upper, _POINTS_ALONG)
-            lines.append(np.tile(recipe, (len(values), 1)))
-            lines[-1][:, index] = values
-        return lines
+    def _line(self, recipe: Floats, index: int) -> Floats:
+        allowed = self.space.allowed[index]
+        values = allowed.levels or np.linspace(allowed.lower, allowed.upper, _POINTS)
+        X = np.tile(recipe, (len(values), 1))
+        X[:, index] = values
+        return self.balanced(X)
 
     def _predicted(self, X: Floats) -> Floats:
-        return np.where(self.model.supported(X), self.model.formula_.evaluate(X), np.nan)
+        return np.where(self.model.supported(X), self.model.evaluate(X), np.nan)

@@ -1,5 +1,6 @@
 """The calculator: a recipe's result, each input's effect, and a map over two inputs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,7 @@ from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import Model
+from hushfit.model.spectrum import SpectrumModel
 from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.report.table import spec_near
 from hushfit.tables import parse_value
@@ -51,23 +53,28 @@ def calculator(project: Chosen, form: Submitted) -> Response:
         "calculator.html",
         project=project,
         cautions=map(reworded, project.cautions()),
-        equation=_typeset(slicer.model),
+        equation=None if isinstance(slicer.model, SpectrumModel) else _typeset(slicer.model),
         legend=legend(slicer.model.formula_),
-        **_view(slicer, form),
+        **_view(slicer, form, range(len(slicer.model.inputs))),
     )
 
 
-@router.get("/projects/{name}/answer")
-def answer(project: Chosen, form: Submitted) -> Response:
+@router.get("/projects/{name}/answer/{version}")
+def answer(project: Chosen, version: str, form: Submitted) -> Response:
     """The parts of the calculator that change with the recipe."""
-    return page("answer.html", **_view(project.slicer(), form))
+    if version != str(project.model_version):  # A new model may have other inputs.
+        return Response(headers={"HX-Redirect": project.url})
+    slicer, in_sight = project.slicer(), form.values.getlist("input-in-sight")
+    every = range(len(slicer.model.inputs))
+    drawn = [index for index in every if str(index) in in_sight] or every
+    return page("answer.html", **_view(slicer, form, drawn))
 
 
-def _view(slicer: Slicer, form: Form) -> dict[str, object]:
+def _view(slicer: Slicer, form: Form, drawn: Sequence[int]) -> dict[str, object]:
     recipe, space = _recipe(slicer, form), slicer.space
     (estimate,) = estimates(slicer.model, recipe[None], slicer.level)
-    effects = slicer.effects(recipe)
-    shown = (values for it in effects for values in (it.predicted, it.lower, it.upper))
+    effects = slicer.effects(recipe, drawn)
+    shown = (values for it in effects.values() for values in (it.predicted, it.lower, it.upper))
     result = Axis(*reversed(drawing.enclosing(slicer.span, shown)))
     half_width = (estimate.upper - estimate.lower) / 2
     return {
@@ -81,7 +88,9 @@ def _view(slicer: Slicer, form: Form) -> dict[str, object]:
         "result_ticks": result.ticks(4),
         "axes": list(map(Axis, space.lower, space.upper)),
         "effects": effects,
-        "curves": {index: drawing.curve(effects[index], result) for index in slicer.sliding},
+        "curves": {
+            at: drawing.curve(effects[at], result) for at in effects if at in slicer.sliding
+        },
         "map": _map(slicer, recipe, form) if len(slicer.sliding) > 1 else None,
     }
 
@@ -100,7 +109,7 @@ def _recipe(slicer: Slicer, form: Form) -> Floats:
         with form.blaming(name):
             recipe[index] = value = _value(form.text(name), column)
             form.values[name] = column.show(value) if column.levels else plain(value)
-    return recipe
+    return slicer.balanced(recipe)
 
 
 def _value(text: str, column: Column) -> float:

@@ -5,10 +5,13 @@ from dataclasses import asdict
 import numpy as np
 from fastapi import APIRouter, Response
 
+from hushfit.acoustics.panels import Panels
+from hushfit.acoustics.physics import Window
 from hushfit.app.forms import READING_FIELDS, Form, Submitted, reworded
 from hushfit.app.pages import Own, page, redirect
 from hushfit.app.records import Choices
 from hushfit.app.workspace import STUDY_FILE, Project
+from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
 from hushfit.fitting import MODELS, FitSettings
@@ -61,13 +64,20 @@ def _chosen(form: Form, earlier: Choices) -> Choices:
         roles=_roles(form) if reading == earlier.reading else Roles(),
         test_rows=form.text("test-rows"),
         pick=form.whole("pick"),
+        spectrum="spectrum" in form.values,
         audit="audit" in form.values,
     )
+    with form.blaming("area"):
+        area_m2 = form.number("area", Column("Test area (m²)"))
+        if area_m2 is not None:
+            Window.square(area_m2)  # Refuses an area that no window has.
+        choices = choices.but(area_m2=area_m2)
     with form.blaming("model"):
         settings = FitSettings(
             model=form.text("model") or "formula",
             seed=form.whole("seed", least=0) or 0,
             max_nodes=form.whole("max-nodes"),
+            single_leaf="single-leaf" in form.values,
             increasing=tuple(form.values.getlist("increasing")),
             decreasing=tuple(form.values.getlist("decreasing")),
         )
@@ -96,7 +106,8 @@ def _read(project: Project, choices: Choices, form: Form) -> tuple[Table | None,
     if choices.tables:
         with form.blaming("tables", *READING_FIELDS):
             table = project.table(choices)
-            with form.blaming("exclude" if choices.roles.exclude else "table", "target", "inputs"):
+            culprit = "exclude" if choices.roles.exclude else "table"
+            with form.blaming(culprit, "target", "inputs", "area"):
                 dataset = project.dataset(table, choices)
     return table, dataset
 
@@ -119,6 +130,8 @@ def _start(project: Project, choices: Choices, form: Form) -> None:
         else:
             with form.blaming("directions"):
                 choices.fit.directions(dataset)
+            with form.blaming("single-leaf"):
+                choices.fit.panel(dataset)
         if not form.errors:
             project.runner.start("study" if is_study else "fit", choices)
 
@@ -131,6 +144,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
         asdict(choices.reading)
         | {
             "exclude": ", ".join(roles.exclude),
+            "area": choices.area_m2,
             "model": choices.fit.model,
             "seed": choices.fit.seed,
             "max-nodes": choices.fit.max_nodes,
@@ -152,6 +166,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
         remarks=_remarks(dataset) if dataset else {},
         notices=map(reworded, dataset.notices if dataset else ()),
         preview=table and _preview(table),
+        panels=dataset if isinstance(dataset, Panels) else None,
         models=MODELS,
     )
 

@@ -1,11 +1,13 @@
 """The best recipe for a target, the next specimens, and a first plan."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
+from hushfit.acoustics.figures import FIGURES
 from hushfit.app.forms import Form, Submitted, reworded
 from hushfit.app.pages import Chosen, Work, download, for_excel, page
 from hushfit.app.workspace import Project
@@ -23,20 +25,26 @@ from hushfit.design.tradeoff import trade_off
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_INPUTS
 from hushfit.model import Model
+from hushfit.model.spectrum import SpectrumModel
 from hushfit.report.tradeoff import trade_off_chart
 
 router = APIRouter()
+
+_LIMITS = ("from", "to", "only")
 
 
 @router.get("/projects/{name}/design")
 def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response:
     slicer = project.slicer()
     others = [it for it in (*workspace.projects(), workspace.built_in) if it != project]
-    best = chart = None
+    model, best, chart = slicer.model, None, None
+    if isinstance(model, SpectrumModel) and form.text("rating"):
+        with form.blaming("rating"):
+            model = model.rated(form.text("rating"))
     if form.values:
         request = replace(
-            _goal(form, slicer.model),
-            target=_target(form, slicer.model.target),
+            _goal(form, model),
+            target=_target(form, model.target),
             limits=_limits(form, slicer.space),
             require=tuple(_requirements(form, others)),
             level=form.number("level", Column("Certainty")) or 0.9,
@@ -45,9 +53,9 @@ def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response
             form.errors["at-least"] = "Say what the result must reach, or choose a goal."
         if not form.errors:
             with form.blaming("submit", "level"):
-                best = design(slicer.model, request)
+                best = design(model, request)
                 if form.text("curve"):
-                    chart = trade_off_chart(trade_off(slicer.model, request))
+                    chart = trade_off_chart(trade_off(model, request))
     form.suggest({"level": 0.9})
     return page(
         "design.html",
@@ -57,6 +65,7 @@ def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response
         cautions=map(reworded, project.cautions()),
         others=[other for other in others if other.has_model],
         requires=any(form.text(name) for name in form.values if ":" in name),
+        ratings=[it.title for it in FIGURES] if isinstance(model, SpectrumModel) else [],
         best=best,
         chart=chart,
         in_calculator=best and _as_query(best.recipe, len(slicer.model.inputs)),
@@ -115,24 +124,28 @@ def plan(form: Submitted) -> Response:
     return _sheet(batch, form) or page("plan.html", form=form, batch=batch, rows=range(shown))
 
 
-_LIMITS = ("from", "to", "only")
-
-
 def _texts(form: Form, row: int, *fields: str) -> list[str]:
     return [form.text(f"{field}-{row}") for field in fields]
 
 
 def _limit(form: Form, row: int, label: str) -> Limits:
     low, high, only = _texts(form, row, *_LIMITS)
+    if re.fullmatch(r"\d+,\d+", only):
+        raise HushfitError(f"Write {only.replace(',', '.')}, or else {only.replace(',', '; ')}.")
+    level = form.text(f"level-{row}")
     return Limits(
+        fix=(f"{label}={level}",) if level else (),
         ranges=(f"{label}={low}..{high}",) if low or high else (),
-        # The closing semicolon keeps a comma from splitting a value, such as 12,5.
-        levels=(f"{label}={only};",) if only else (),
+        levels=(f"{label}={only}",) if only else (),
     )
 
 
 def _joined(first: Limits, second: Limits) -> Limits:
-    return Limits(ranges=first.ranges + second.ranges, levels=first.levels + second.levels)
+    return Limits(
+        fix=first.fix + second.fix,
+        ranges=first.ranges + second.ranges,
+        levels=first.levels + second.levels,
+    )
 
 
 def _limits(form: Form, space: Space) -> Limits:
@@ -159,6 +172,7 @@ def _target(form: Form, result: Column, prefix: str = "") -> Target:
 
 def _goal(form: Form, model: Model) -> DesignRequest:
     goal, _, label = form.text("goal").partition(":")
+    label = label or model.target.label
     if goal == "prices":
         prices = [
             f"{column.label}={form.text(f'price-{row}')}"
@@ -172,8 +186,8 @@ def _goal(form: Form, model: Model) -> DesignRequest:
         with form.blaming("cost"):
             parse_cost(form.text("cost"), model.inputs)
         return DesignRequest(minimize=form.text("cost"))
-    return (
-        DesignRequest(maximize=label) if goal == "most" else DesignRequest(minimize=label or None)
+    return DesignRequest(
+        minimize=label if goal == "least" else None, maximize=label if goal == "most" else None
     )
 
 

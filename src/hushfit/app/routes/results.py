@@ -14,6 +14,7 @@ from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE
 from hushfit.model import to_json
+from hushfit.model.spectrum import SpectrumModel
 from hushfit.report.folder import REPORT_FILE
 
 router = APIRouter()
@@ -42,7 +43,8 @@ def cancel(project: Own) -> Response:
 
 @router.get("/projects/{name}/downloads")
 def downloads(project: Chosen) -> Response:
-    return page("downloads.html", project=project)
+    is_formula = not isinstance(project.slicer().model, SpectrumModel)
+    return page("downloads.html", project=project, is_formula=is_formula)
 
 
 @router.get("/projects/{name}/export/{to}")
@@ -52,9 +54,7 @@ def exported(project: Chosen, to: str) -> Response:
 
 @router.get(f"/projects/{{name}}/files/{MODEL_FILE}")
 def model_file(project: Chosen) -> Response:
-    path = project.folder / MODEL_FILE
-    content = path.read_bytes() if path.is_file() else to_json(project.slicer().model)
-    return download(f"{project.name}.json", content)
+    return download(f"{project.name}.json", to_json(project.slicer().model))
 
 
 @router.get("/projects/{name}/files/figures.zip")

@@ -36,6 +36,20 @@ function watchCalculator(form) {
     pending = setTimeout(() => history.replaceState(null, "", `?${query}`), 150);
   });
 
+  // Of many inputs, only those in sight follow a slider. The others catch up as they appear.
+  const panels = [...form.querySelectorAll(".inputs > div")];
+  const inSight = new Set(panels);
+  let drawn = new Set(panels);
+  const watcher = new IntersectionObserver((changes) => {
+    for (const { target, isIntersecting } of changes) inSight[isIntersecting ? "add" : "delete"](target);
+    if ([...inSight].some((panel) => !drawn.has(panel))) form.dispatchEvent(new Event("redraw"));
+  });
+  panels.forEach((panel) => watcher.observe(panel));
+  form.addEventListener("htmx:config:request", ({ detail }) => {
+    drawn = new Set(inSight);
+    for (const panel of drawn) detail.ctx.request.body.append("input-in-sight", panels.indexOf(panel));
+  });
+
   function followPointer(event) {
     const plot = form.querySelector("[data-across]");
     const box = plot.querySelector(".gap").getBoundingClientRect();

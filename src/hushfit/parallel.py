@@ -1,6 +1,7 @@
 """All parallel work: independent tasks, run through joblib, that stop when interrupted."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Literal, TypeVar
@@ -21,7 +22,9 @@ def no_progress(stage: str, done: int, total: int) -> None:
 class _Batch:
     """Lets tasks on threads see that their caller has gone. Processes are ended by joblib."""
 
-    abandoned = False
+    def __init__(self) -> None:
+        self.abandoned = False
+        self.running: set[int] = set()
 
 
 _current = threading.local()
@@ -60,14 +63,19 @@ def run_tasks(
                 progress(stage, len(results), len(tasks))
     finally:
         batch.abandoned = True
+        # Python aborts if it exits while a thread is inside C++ code.
+        while batch.running:
+            time.sleep(0.01)
     return results
 
 
 def _run_in_batch(task: Callable[[], Result], batch: _Batch) -> Result:
     _current.batch = batch
     try:
+        batch.running.add(threading.get_ident())
         return _run_next(task)
     finally:
+        batch.running.discard(threading.get_ident())
         _current.batch = None
 
 

@@ -1,6 +1,5 @@
 """The paper's ways to make a candidate: at random, by crossover and by mutation."""
 
-
 from hushfit.search.compiling import Record, inlined, kernel, wide
 from hushfit.search.randomness import below, normal, uniform
 from hushfit.search.state import CONSTANT, INPUT, Pool

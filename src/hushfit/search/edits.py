@@ -8,6 +8,7 @@ import numpy as np
 
 from hushfit.formula import Operator
 from hushfit.search.compiling import Record, inlined, kernel, wide
+from hushfit.search.fitness import score
 from hushfit.search.randomness import below, normal, uniform
 from hushfit.search.state import CONSTANT, INPUT, Pool
 from hushfit.search.trees import (
@@ -28,22 +29,46 @@ def edit(pool: Pool, member: Record) -> None:
     choice, i = uniform(run), below(run, member.count)
     gene = wide(member.genes[i])
     if choice < 0.1 and member.count > 1:
-        member.count -= 1
-        member.genes[i] = member.genes[member.count]
-    elif choice < 0.35:
+        _drop_gene(member, i)
+    elif choice < 0.4:
         # A new gene starts from an input or, to refine an effect, from part of another gene.
         start = random_input(pool)
         if below(run, 2):
             start = descend(pool, gene, below(run, pool.nodes[gene].size))[0]
         for _ in range(below(run, 3)):
             start = _wrapped(pool, start)
-        if choice < 0.28 and member.count < run.max_genes:
+        if uniform(run) < 0.15:
+            start = operation(
+                pool, Operator.MULTIPLY, start, member.genes[below(run, member.count)]
+            )
+        if choice < 0.33 and member.count < run.max_genes:
             i = member.count
             member.count += 1
         member.genes[i] = start if pool.nodes[start].depth <= run.max_depth else gene
     else:
         changed = _changed(pool, gene)
         member.genes[i] = changed if pool.nodes[changed].depth <= run.max_depth else gene
+
+
+@kernel
+def prune(pool: Pool, member: Record, spare: Record) -> None:
+    """Drop each gene that is not worth its nodes. A good new gene often displaces an old one."""
+    for i in range(member.count - 1, -1, -1):
+        if member.count > 1:
+            spare.count = member.count
+            for j in range(member.count):
+                spare.genes[j] = member.genes[j]
+            _drop_gene(spare, i)
+            score(pool, spare)
+            if spare.fitness < member.fitness:
+                _drop_gene(member, i)
+                score(pool, member)
+
+
+@inlined
+def _drop_gene(member: Record, i: int) -> None:
+    member.count -= 1
+    member.genes[i] = member.genes[member.count]
 
 
 @inlined
@@ -75,28 +100,55 @@ def _wrapped(pool: Pool, subtree: int) -> int:
     span = node.high - node.low
     if not span > 0:
         return other
-    shape = below(run, 16)
-    if shape < 3:
-        return operation(pool, Operator.MULTIPLY, subtree, other)
-    if shape < 5:
-        return operation(pool, Operator.DIVIDE, subtree, other)
-    if shape == 5:
-        return operation(pool, Operator.DIVIDE, other, subtree)
-    if shape < 9:
-        bend = (Operator.SQUARE, Operator.SQRT, Operator.LOG, Operator.CUBE, Operator.EXP)
-        return operation(pool, bend[below(run, 5 if shape == 6 else 3)].value, subtree)
-    if shape == 9:
-        return operation(pool, Operator.DIVIDE, constant(pool, 1.0), subtree)
-    if shape == 10:
-        return operation(pool, Operator.POWER, subtree, constant(pool, 2 * normal(run)))
-    if shape == 11:
-        rate = constant(pool, 4 * normal(run) / span)
-        return operation(pool, Operator.EXP, operation(pool, Operator.MULTIPLY, rate, subtree))
-    if shape < 14:
-        offset = span * (2 * uniform(run) - 1) - node.low
-        return operation(pool, Operator.ADD, subtree, constant(pool, offset))
-    if shape == 14:
-        ratio = normal(run) * span / (pool.nodes[other].high - pool.nodes[other].low)
+    family = uniform(run)
+    if family < 0.3:
+        shape = below(run, 6)
+        if shape < 3:
+            return operation(pool, Operator.MULTIPLY, subtree, other)
+        above, beneath = (subtree, other) if shape < 5 else (other, subtree)
+        return operation(pool, Operator.DIVIDE, above, beneath)
+    if family < 0.7:
+        return _bent(pool, subtree)
+    if family < 0.9:
+        shape = below(run, 4)
+        if shape == 0:
+            return _centred(pool, subtree)
+        if shape == 1:
+            return operation(pool, Operator.SQUARE, _centred(pool, subtree))
+        first = subtree if shape == 2 else _centred(pool, subtree)
+        return operation(pool, Operator.MULTIPLY, first, _centred(pool, other))
+    if below(run, 2):
+        ratio = normal(run) * span / (pool.nodes[other].high - pool.nodes[other].low + 1e-300)
         other = operation(pool, Operator.MULTIPLY, constant(pool, ratio), other)
     sign = Operator.ADD if below(run, 2) else Operator.SUBTRACT
     return operation(pool, sign.value, subtree, other)
+
+
+@inlined
+def _bent(pool: Pool, subtree: int) -> int:
+    """A power, root, logarithm, reciprocal or exponential of the subtree."""
+    run, node = pool.run, pool.nodes[subtree]
+    span = node.high - node.low
+    shape = below(run, 9)
+    if shape == 0:
+        rate = constant(pool, 4 * normal(run) / span)
+        return operation(pool, Operator.EXP, operation(pool, Operator.MULTIPLY, rate, subtree))
+    if shape < 3:
+        return operation(pool, Operator.SQUARE if below(run, 4) else Operator.CUBE, subtree)
+    # The rest need a positive argument. An offset gives one, and also sets how soon they level off.
+    if node.low < 0 or below(run, 3) == 0:
+        offset = span * np.exp(1 - 5 * uniform(run)) - node.low
+        subtree = operation(pool, Operator.ADD, subtree, constant(pool, offset))
+    if shape == 3:
+        return operation(pool, Operator.POWER, subtree, constant(pool, 2 * normal(run)))
+    if shape < 6:
+        return operation(pool, Operator.DIVIDE, constant(pool, 1.0), subtree)
+    return operation(pool, Operator.SQRT if shape == 6 else Operator.LOG, subtree)
+
+
+@kernel
+def _centred(pool: Pool, subtree: int) -> int:
+    """The subtree less a constant from the middle half of its range."""
+    node = pool.nodes[subtree]
+    centre = node.low + (node.high - node.low) * (0.25 + 0.5 * uniform(pool.run))
+    return operation(pool, Operator.ADD, subtree, constant(pool, -centre))

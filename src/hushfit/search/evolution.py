@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 from hushfit.arrays import Floats
 from hushfit.search.breeding import cross_genes, cross_subtrees, invent, mutate
 from hushfit.search.compiling import Record, entry_point, inlined, kernel, source_digest, wide
-from hushfit.search.edits import edit
+from hushfit.search.edits import edit, prune
 from hushfit.search.fitness import score, settle
 from hushfit.search.randomness import below, uniform
 from hushfit.search.state import Pool, Records
 from hushfit.search.trees import collect_garbage
 
 SOURCE_DIGEST = source_digest()
+# An edited child that cuts its parent's error by this share is worth the cost of pruning.
+_GAIN = 0.003
 
 
 @inlined
@@ -109,7 +111,12 @@ def _next_generation(pool: Pool, members: Records) -> None:
             invent(pool, child)
     for born in range(run.elites if run.generation else 0, run.population):
         child = children[born]
+        inherited_error = child.error
         score(pool, child)
+        if run.edit_rate and inherited_error - child.error > _GAIN * (
+            child.error + run.error_floor
+        ):
+            prune(pool, child, children[run.population])
         if child.size < len(front) and child.fitness < front[child.size].fitness:
             front[child.size] = child
     run.generation += 1

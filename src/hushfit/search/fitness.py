@@ -8,8 +8,11 @@ from hushfit.search.outputs import centred_product, correlation, measure, pinned
 from hushfit.search.randomness import GOLDEN, scramble
 from hushfit.search.state import INVALID, UNMEASURED, Pool
 
+# A gene is dropped if the genes before it leave less of its variance unexplained.
+_LEAST_NOVELTY = 1e-8
 
-@inlined
+
+@kernel
 def score(pool: Pool, member: Record) -> None:
     """Fill in a new candidate's size, complexity, error (1 - R²) and fitness."""
     run = pool.run
@@ -43,7 +46,7 @@ def _error(pool: Pool, member: Record) -> float:
     factor, error = run.factor, 1.0
     for i in range(count):
         node = pool.nodes[genes[i]]
-        novelty = 1.0 if node.inverse_norm else 0.0
+        novelty = 1.0 + run.ridge if node.inverse_norm else 0.0
         projection = node.target_correlation
         for j in range(i):
             overlap = _remembered_correlation(pool, genes[i], genes[j])
@@ -53,7 +56,7 @@ def _error(pool: Pool, member: Record) -> float:
             share = overlap * run.inverse_pivots[j]
             novelty -= share * overlap
             projection -= share * run.projections[j]
-        run.inverse_pivots[i] = 1 / novelty if novelty > run.least_novelty else 0.0
+        run.inverse_pivots[i] = 1 / novelty if novelty > _LEAST_NOVELTY else 0.0
         run.projections[i] = projection
         error -= projection * projection * run.inverse_pivots[i]
     if (run.must_not_fall | run.must_not_rise) and not _is_monotone(pool, member):

@@ -87,7 +87,7 @@ class Pool(NamedTuple):
 
     run: Record
     nodes: Records
-    index: NDArray[np.int32]
+    table: NDArray[np.int32]
     """A hash table of node ids."""
     outputs: Floats
     """A cache of outputs, one per row. Row 0 is the target: centred, and of unit length."""
@@ -134,8 +134,8 @@ def new_pool(
     slot_count = fixed + max(4 * in_use_at_once, min(2048, _OUTPUT_BYTES // (8 * rows)))
     outputs = _aligned(slot_count, rows)
     outputs[0], outputs[FIRST_INPUT:fixed] = y, X.T
-    index = np.zeros(2 * capacity, np.int32)
-    return Pool(run, nodes, index, outputs, np.zeros(slot_count, SLOT), np.zeros(2**14, MEMO))
+    table = np.zeros(2 * capacity, np.int32)
+    return Pool(run, nodes, table, outputs, np.zeros(slot_count, SLOT), np.zeros(2**14, MEMO))
 
 
 def _aligned(count: int, rows: int) -> Floats:

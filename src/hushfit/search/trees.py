@@ -24,12 +24,12 @@ def arity(kind: int) -> int:
 
 @inlined
 def _place(pool: Pool, kind: int, a: int, b: int, c: int, constant: float) -> int:
-    """Where the index holds this node, or would hold it."""
+    """Where the table holds this node, or would hold it."""
     key = np.uint64(((kind << 20 ^ a) << 20 ^ b) << 20 ^ c) ^ np.float64(constant).view(np.uint64)
-    mask = len(pool.index) - 1
+    mask = len(pool.table) - 1
     place = int(np.int64(scramble(key + GOLDEN))) & mask
-    while pool.index[place] != NOTHING:
-        node = pool.nodes[pool.index[place]]
+    while pool.table[place] != NOTHING:
+        node = pool.nodes[pool.table[place]]
         same = (node.arguments[0] == a) & (node.arguments[1] == b) & (node.arguments[2] == c)
         if same & (node.kind == kind) & (node.constant == constant):
             break
@@ -40,9 +40,9 @@ def _place(pool: Pool, kind: int, a: int, b: int, c: int, constant: float) -> in
 @kernel
 def _intern(pool: Pool, kind: int, a: int, b: int, c: int, constant: float) -> int:
     place = _place(pool, kind, a, b, c, constant)
-    if pool.index[place] != NOTHING or pool.run.node_count == len(pool.nodes):
-        return int(pool.index[place])
-    new = pool.index[place] = pool.run.node_count
+    if pool.table[place] != NOTHING or pool.run.node_count == len(pool.nodes):
+        return int(pool.table[place])
+    new = pool.table[place] = pool.run.node_count
     pool.run.node_count += 1
     node = pool.nodes[new]
     node.arguments[0], node.arguments[1], node.arguments[2] = a, b, c
@@ -50,7 +50,7 @@ def _intern(pool: Pool, kind: int, a: int, b: int, c: int, constant: float) -> i
     size, depth, complexity = 1, 0, 0
     for position in range(arity(kind)):
         if node.arguments[position] == NOTHING:
-            pool.index[place], pool.run.node_count = NOTHING, new
+            pool.table[place], pool.run.node_count = NOTHING, new
             return NOTHING
         argument = pool.nodes[node.arguments[position]]
         size += argument.size
@@ -188,7 +188,7 @@ def collect_garbage(pool: Pool, members: Records) -> None:
     for old in range(fixed, count):
         for position in range(3):
             nodes[old].arguments[position] = nodes[nodes[old].arguments[position]].new_id
-    pool.index[:] = NOTHING
+    pool.table[:] = NOTHING
     for memo in pool.memos:
         memo.key = 0
     for slot in pool.slots:
@@ -199,7 +199,7 @@ def collect_garbage(pool: Pool, members: Records) -> None:
             nodes[new] = nodes[old]
             node = nodes[new]
             a, b, c = node.arguments
-            pool.index[_place(pool, node.kind, a, b, c, node.constant)] = new
+            pool.table[_place(pool, node.kind, a, b, c, node.constant)] = new
             if node.slot >= 0:
                 pool.slots[node.slot].node = new
     pool.run.node_count = kept

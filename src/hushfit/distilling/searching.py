@@ -1,0 +1,70 @@
+"""The engine, set to find short formulas that are finite over the working range."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hushfit.arrays import Floats
+from hushfit.formula import Formula, Indicator, Input, Operator, WorkingRange, bound
+from hushfit.formula.features import feature_matrix, features_of
+from hushfit.formula.formula import Link
+from hushfit.search import Settings, search
+from hushfit.search.state import MAX_GENES
+
+# A small population that mostly edits itself climbs farther than a large one that interbreeds.
+GUARDED = Settings(
+    population=30,
+    max_genes=MAX_GENES,
+    max_depth=6,
+    first_depth=2,
+    operators=(
+        Operator.SQUARE,
+        Operator.SQRT,
+        Operator.LOG,
+        Operator.ADD,
+        Operator.MULTIPLY,
+        Operator.DIVIDE,
+    ),
+    constant_rate=0.05,
+    tournament_size=3,
+    pareto_probability=0.1,
+    crossover_rate=0.15,
+    gene_crossover_share=0.6,
+    mutation_rate=0.05,
+    edit_rate=0.8,
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Searcher:
+    """`blank` is the constant formula; `directions` holds 1, -1 or 0 for each input."""
+
+    blank: Formula
+    directions: tuple[int, ...]
+    rng: np.random.Generator
+
+    def run(self, X: Floats, y: Floats, link: Link, settings: Settings) -> list[Formula]:
+        """Formulas of growing size, each clearly more accurate than the one before."""
+        offered = features_of(self.blank.inputs, first_level=True)
+        features = sorted(offered, key=lambda feature: not self._direction(feature))
+        lower, upper = zip(*(bound(f, self.blank.working_range) for f in features), strict=True)
+        found = search(
+            feature_matrix(features, X),
+            np.log(y) if link == "exp" else y,
+            settings,
+            int(self.rng.integers(2**63)),
+            within=WorkingRange(lower, upper),
+            directions=tuple(filter(None, map(self._direction, features))),
+        )
+        formulas, least = [], np.inf
+        for size, rmse in enumerate(found.rmse):
+            if rmse < 0.99 * least:
+                least = rmse
+                intercept, terms = found.terms(size, features)
+                formulas.append(
+                    replace(self.blank, intercept=intercept, terms=tuple(terms), link=link)
+                )
+        return formulas
+
+    def _direction(self, feature: Input | Indicator) -> int:
+        return self.directions[feature.index]

@@ -1,0 +1,77 @@
+"""An accurate but unreadable model: Gaussian processes on several scales of the target."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hushfit.arrays import Floats
+from hushfit.estimators.gaussian_process import GaussianProcess
+from hushfit.parallel import checkpoint
+
+# Beyond this many rows the data choose well enough, and one kernel halves the cost.
+_ROWS_FOR_TWO_KERNELS = 120
+# A row whose left-out residual passes this many standard deviations is trusted less.
+_OUTLYING = 2.3
+# Evidence overstates its case on few rows, so it is divided by this before it becomes a weight.
+_TEMPER = 10.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Member:
+    process: GaussianProcess
+    power: float
+    """The process models the target to this power; 0 stands for its logarithm."""
+    log_evidence: float
+    left_out: Floats
+    """Each row's prediction without that row, on the process's own scale."""
+
+    def restore(self, values: Floats) -> Floats:
+        if self.power == 1:
+            return values
+        return (
+            np.maximum(values, 0) ** (1 / self.power)
+            if self.power
+            else np.exp(values.clip(max=700))
+        )
+
+
+class Teacher:
+    """`error` is its mean squared error on rows left out one at a time."""
+
+    def __init__(self, X: Floats, y: Floats) -> None:
+        self._limits = y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2
+        powers = (1.0, 0.5, 0.0) if y.min() > 0 else (1.0,)
+        kernels = (False, True) if len(y) <= _ROWS_FOR_TWO_KERNELS else (False,)
+        self._members = [_fit(X, y, power, smooth) for power in powers for smooth in kernels]
+        evidence = np.array([member.log_evidence for member in self._members])
+        left_out = np.clip([m.restore(m.left_out) for m in self._members], *self._limits)
+        errors = ((left_out - y) ** 2).mean(axis=1) + 1e-12 * y.var()
+        weights = np.exp((evidence - evidence.max()) / _TEMPER) / errors
+        self._weights = weights / weights.sum()
+        self.log_evidence = float(evidence.max())
+        self.error = float(np.mean((self._weights @ left_out - y) ** 2))
+
+    def predict(self, X: Floats) -> Floats:
+        """Held within half a span of the measured targets."""
+        values = [member.restore(member.process.predict(X)) for member in self._members]
+        return self._weights @ np.clip(values, *self._limits)
+
+    def confidence(self, X: Floats) -> Floats:
+        """1 where the teacher is sure, and 1/2 where it is as unsure as of a row left out."""
+        process = self._members[self._weights.argmax()].process
+        usual = np.mean(process.leave_one_out()[1] ** 2)
+        return 1 / (1 + process.posterior(X)[1] ** 2 / usual)
+
+
+def _fit(X: Floats, y: Floats, power: float, smooth: bool) -> _Member:
+    checkpoint()
+    scaled = y**power if power else np.log(y)
+    # The Jacobian puts the evidence of every scale in terms of the target itself.
+    jacobian = 0.0 if power == 1 else np.log((power or 1) * y ** (power - 1)).sum()
+    process = GaussianProcess(smooth=smooth).fit(X, scaled)
+    log_evidence = process.log_evidence_ + jacobian
+    residuals, deviations = process.leave_one_out()
+    surprise = np.abs(residuals / deviations) / _OUTLYING
+    if surprise.max() > 1:
+        residuals = process.fit(X, scaled, np.maximum(surprise, 1) ** 4).leave_one_out()[0]
+    return _Member(process, power, float(log_evidence), scaled - residuals)

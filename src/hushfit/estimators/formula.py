@@ -1,0 +1,94 @@
+"""The default model."""
+
+from collections.abc import Sequence
+from functools import partial
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval
+
+from hushfit.columns import Column, find_column
+from hushfit.distilling import distil
+from hushfit.errors import HushfitError
+from hushfit.estimators.base import FormulaEstimator
+from hushfit.formula import Formula
+from hushfit.parallel import run_tasks
+from hushfit.tables import Dataset
+
+
+class FormulaRegressor(FormulaEstimator):
+    """A short formula, proved finite over its working range, for a table of few rows.
+
+    Parameters
+    ----------
+    max_nodes : int, optional
+        The largest formula to accept. By default, precise data earns a longer one.
+    increasing, decreasing : sequence of str or int
+        Inputs, by name or position, along which the formula may never fall, or never rise.
+    random_state : int, RandomState or None
+    n_jobs : int
+        Folds at once when the intervals are calibrated. The result does not depend on it.
+
+    Attributes
+    ----------
+    formula_ : Formula
+    front_ : tuple of Formula
+        The formulas that `max_nodes` chooses among, from the constant up to the best.
+    """
+
+    method = "formula"
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "max_nodes": [Interval(Integral, 0, None, closed="left"), None],
+    }
+
+    def __init__(
+        self,
+        *,
+        max_nodes: int | None = None,
+        increasing: Sequence[str | int] = (),
+        decreasing: Sequence[str | int] = (),
+        random_state: int | None = 0,
+        n_jobs: int | None = 1,
+    ) -> None:
+        self.max_nodes = max_nodes
+        self.increasing = increasing
+        self.decreasing = decreasing
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def within(self, max_nodes: int | None) -> Formula:
+        """The formula that `max_nodes` would have chosen."""
+        return [f for f in self.front_ if max_nodes is None or f.nodes <= max_nodes][-1]
+
+    def _find_formula(self, dataset: Dataset) -> Formula:
+        self._validate_params()
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        task = partial(distil, dataset, self._directions(dataset.inputs), rng)
+        self.front_ = tuple(choice.formula for choice in run_tasks([task])[0])
+        return self.within(self.max_nodes)
+
+    def _directions(self, inputs: Sequence[Column]) -> tuple[int, ...]:
+        directions = [0] * len(inputs)
+        for sign, names in ((1, self.increasing), (-1, self.decreasing)):
+            for name in [names] if isinstance(names, str | int) else names:
+                index = _position(name, inputs)
+                if inputs[index].levels:
+                    raise HushfitError(
+                        f"{inputs[index].label!r} is a category, so it has no direction."
+                    )
+                if directions[index] == -sign:
+                    raise HushfitError(
+                        f"{inputs[index].label!r} cannot be both increasing and decreasing."
+                    )
+                directions[index] = sign
+        return tuple(directions)
+
+
+def _position(name: str | int, inputs: Sequence[Column]) -> int:
+    if isinstance(name, str):
+        return find_column(name, [column.label for column in inputs], where="the inputs")
+    if not 0 <= name < len(inputs):
+        raise HushfitError(f"There is no input {name}; positions run from 0 to {len(inputs) - 1}.")
+    return name

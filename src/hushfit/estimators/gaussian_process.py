@@ -1,0 +1,159 @@
+"""A Gaussian process for few rows: priors on its length scales, and inputs that it may bend."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dpotri
+from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
+
+from hushfit.arrays import Floats
+
+
+@dataclass(frozen=True, slots=True)
+class _Parameters:
+    """Views of the one vector that the optimiser moves."""
+
+    lengths: Floats
+    bends: Floats
+    curved: float
+    linear: float
+    noise: float
+
+    @classmethod
+    def unpack(cls, vector: Floats) -> "_Parameters":
+        log_lengths, bends = np.split(vector[:-3], 2)
+        return cls(np.exp(log_lengths), bends, *np.exp(vector[-3:]))
+
+
+class GaussianProcess:
+    """A curved kernel, plus a linear one, plus noise, at their most probable settings.
+
+    The curved kernel is Matérn 5/2 or, with `smooth`, the squared exponential.
+    Each input passes through a Box-Cox power that is learned with the rest, so that a quantity
+    which acts through its logarithm is seen that way. The cost grows with the cube of the rows.
+    """
+
+    def __init__(self, *, smooth: bool = False) -> None:
+        self._kernel = _squared_exponential if smooth else _matern
+
+    def fit(self, X: Floats, y: Floats, noise_weights: Floats | None = None) -> Self:
+        """`noise_weights` multiply each row's noise variance. A refit starts from the last fit."""
+        least, span = X.min(axis=0), np.where(np.ptp(X, axis=0) > 0, np.ptp(X, axis=0), 1.0)
+        # An input that reaches zero is moved off it, so that its powers stay finite.
+        self._origin = np.where(least > 0, 0.0, least - span * np.where(least == 0, 0.1, 1.0))
+        self._floor = (least - self._origin) / 2
+        self._typical = np.exp(np.log(X - self._origin).mean(axis=0))
+        self._logs = self._logarithms(X)
+        self._mean, self._deviation = y.mean(), y.std() or 1.0
+        self._y = (y - self._mean) / self._deviation
+        self._noise_weights = np.ones(len(y)) if noise_weights is None else noise_weights
+
+        self._prior_mean, self._prior_deviation, *bounds = _priors(X.shape[1]).T
+        start = getattr(self, "optimum_", self._prior_mean)
+        best = minimize(
+            self._cost,
+            start,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=np.transpose(bounds),
+            options={"ftol": 1e-4, "maxfun": 60},
+        )
+        self.optimum_: Floats = best.x
+        self.log_evidence_ = -self._cost(best.x)[0] - len(y) * np.log(self._deviation)
+        return self
+
+    def predict(self, X: Floats) -> Floats:
+        return (
+            self._mean + self._deviation * self._covariance(self._place(X), self._Z) @ self._alpha
+        )
+
+    def posterior(self, X: Floats) -> tuple[Floats, Floats]:
+        """The mean and standard deviation of the true value at each row, without the noise."""
+        Z, settings = self._place(X), self._settings
+        cross = self._covariance(Z, self._Z)
+        prior = settings.curved + settings.linear * (Z * Z).sum(axis=1) + 1
+        variance = np.maximum(prior - ((cross @ self._inverse) * cross).sum(axis=1), 0)
+        return self._mean + self._deviation * cross @ self._alpha, self._deviation * np.sqrt(
+            variance
+        )
+
+    def leave_one_out(self) -> tuple[Floats, Floats]:
+        """Each row's residual had it been left out, and that residual's standard deviation."""
+        precision = np.diag(self._inverse)
+        return self._deviation * self._alpha / precision, self._deviation / np.sqrt(precision)
+
+    def _logarithms(self, X: Floats) -> Floats:
+        return np.log(np.maximum(X - self._origin, self._floor) / self._typical)
+
+    def _place(self, X: Floats) -> Floats:
+        return (_box_cox(self._logarithms(X), self._settings.bends) - self._centre) / self._spread
+
+    def _covariance(self, a: Floats, b: Floats) -> Floats:
+        settings = self._settings
+        curved = self._kernel(cdist(a / settings.lengths, b / settings.lengths, "sqeuclidean"))[0]
+        return settings.curved * curved + settings.linear * a @ b.T + 1
+
+    def _cost(self, vector: Floats) -> tuple[float, Floats]:
+        """The negative log posterior and its gradient. The process is left at these settings."""
+        self._settings = settings = _Parameters.unpack(vector)
+        bent = _box_cox(self._logs, settings.bends)
+        self._centre = bent.mean(axis=0)
+        self._spread = bent.std(axis=0) + 1e-12
+        self._Z = Z = (bent - self._centre) / self._spread
+        U = Z / settings.lengths
+        curved, slope = self._kernel(cdist(U, U, "sqeuclidean"))
+        linear, noise = settings.linear * Z @ Z.T, settings.noise * self._noise_weights
+        factor = dpotrf(settings.curved * curved + linear + 1 + np.diag(noise), lower=True)[0]
+        half = dpotri(factor, lower=True)[0]
+        self._inverse = half + half.T - np.diag(np.diag(half))
+        self._alpha = self._inverse @ self._y
+        surprise = (vector - self._prior_mean) / self._prior_deviation
+        cost = (self._y @ self._alpha + surprise @ surprise) / 2 + np.log(np.diag(factor)).sum()
+
+        # Twice the cost's derivative by each covariance, and from it those by U, Z and the bends.
+        W = self._inverse - np.outer(self._alpha, self._alpha)
+        pull = W * slope * settings.curved
+        by_U = pull @ U - pull.sum(axis=1)[:, None] * U
+        by_Z = by_U / settings.lengths + settings.linear * W @ Z
+        by_bent = (by_Z - by_Z.mean(axis=0) - Z * (by_Z * Z).mean(axis=0)) / self._spread
+        bent_by_bend = (_box_cox(self._logs, settings.bends + 1e-6) - bent) / 1e-6
+        gradient = np.concatenate(
+            [
+                -(by_U * U).sum(axis=0),
+                (by_bent * bent_by_bend).sum(axis=0),
+                [
+                    settings.curved * np.vdot(W, curved) / 2,
+                    np.vdot(W, linear) / 2,
+                    np.diag(W) @ noise / 2,
+                ],
+            ]
+        )
+        return float(cost), gradient + surprise / self._prior_deviation
+
+
+def _priors(inputs: int) -> Floats:
+    """Each parameter's prior mean and standard deviation, and its least and greatest value."""
+    log_length = (0.9 + np.log(inputs) / 2, 1.3, -2, 7)
+    bend = (0.7, 0.45, -2, 3)
+    log_curved, log_linear = (-0.5, 2, -12, 8), (-np.log(inputs), 2, -12, 6)
+    log_noise = (-2.5, 2, -13, 2)
+    return np.array([*[log_length] * inputs, *[bend] * inputs, log_curved, log_linear, log_noise])
+
+
+def _box_cox(logarithms: Floats, powers: Floats) -> Floats:
+    powers = np.where(powers == 0, 1e-12, powers)
+    return np.expm1(logarithms * powers) / powers
+
+
+def _matern(squared_distances: Floats) -> tuple[Floats, Floats]:
+    """The correlations, and how fast they fall with half the squared distance."""
+    distance = np.sqrt(5 * squared_distances)
+    decay = np.exp(-distance)
+    return (1 + distance + distance * distance / 3) * decay, 5 / 3 * (1 + distance) * decay
+
+
+def _squared_exponential(squared_distances: Floats) -> tuple[Floats, Floats]:
+    correlation = np.exp(-squared_distances / 2)
+    return correlation, correlation

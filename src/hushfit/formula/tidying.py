@@ -1,0 +1,85 @@
+"""Writing a formula as an engineer would: one power for each factor, and no idle constants."""
+
+from dataclasses import replace
+from functools import reduce
+from math import exp
+
+from hushfit.formula.bounds import WorkingRange, bound
+from hushfit.formula.expression import Constant, Expression, Operation, Operator, size
+from hushfit.formula.formula import Formula, Term
+
+Powers = dict[Expression, float]
+"""A product: each factor with its exponent."""
+
+_FIXED_POWERS = {Operator.SQUARE: 2.0, Operator.CUBE: 3.0, Operator.SQRT: 0.5}
+_OPERATOR_FOR = {exponent: operator for operator, exponent in _FIXED_POWERS.items()}
+
+
+def tidy(formula: Formula) -> Formula:
+    """The same function over the working range; `exp` of logarithms becomes a power law."""
+    within, terms = formula.working_range, formula.terms
+    logged = [_logged(term.gene) for term in terms]
+    if formula.link == "exp" and terms and all(logged) and abs(formula.intercept) < 200:
+        powers = (Operator.POWER(a, t.weight) for a, t in zip(logged, terms, strict=True) if a)
+        terms = (Term(exp(formula.intercept), reduce(Operator.MULTIPLY, powers)),)
+        formula = replace(formula, intercept=0.0, link="identity")
+    return replace(formula, terms=tuple(_tidy_term(term, within) for term in terms))
+
+
+def factorise(gene: Expression, within: WorkingRange) -> tuple[float, Powers]:
+    """A gene as a coefficient times a product of powers."""
+    coefficient = 1.0
+    powers: Powers = {}
+    waiting = [(gene, 1.0)]
+    while waiting:
+        node, exponent = waiting.pop()
+        parts = [(part, exponent * power) for part, power in _parts(node)]
+        # Only a whole power may be spread over factors that can be negative.
+        if (
+            parts
+            and all(p.is_integer() or bound(part, within)[0] >= 0 for part, p in parts)
+            and (exponent.is_integer() or all(bound(part, within)[0] >= 0 for part, _ in parts))
+        ):
+            waiting += reversed(parts)
+        elif isinstance(node, Constant) and 1e-30 < abs(node.value) < 1e30 and abs(exponent) < 9:
+            coefficient *= node.value**exponent
+        else:
+            powers[node] = powers.get(node, 0.0) + exponent
+    return coefficient, powers
+
+
+def multiply_out(powers: Powers) -> Expression:
+    above = [_raised(base, exponent) for base, exponent in powers.items() if exponent > 0]
+    below = [_raised(base, -exponent) for base, exponent in powers.items() if exponent < 0]
+    product: Expression = reduce(Operator.MULTIPLY, above or [Constant(1.0)])
+    return Operator.DIVIDE(product, reduce(Operator.MULTIPLY, below)) if below else product
+
+
+def _tidy_term(term: Term, within: WorkingRange) -> Term:
+    coefficient, powers = factorise(term.gene, within)
+    gene = multiply_out(powers)
+    return Term(term.weight * coefficient, gene) if size(gene) <= size(term.gene) else term
+
+
+def _parts(node: Expression) -> list[tuple[Expression, float]]:
+    match node:
+        case Operation(Operator.MULTIPLY | Operator.MULTIPLY3, factors):
+            return [(factor, 1.0) for factor in factors]
+        case Operation(Operator.DIVIDE, (above, below)):
+            return [(above, 1.0), (below, -1.0)]
+        case Operation(Operator.POWER, (base, Constant(exponent))):
+            return [(base, exponent)]
+        case Operation(operator, (base,)) if operator in _FIXED_POWERS:
+            return [(base, _FIXED_POWERS[operator])]
+    return []
+
+
+def _raised(base: Expression, exponent: float) -> Expression:
+    if exponent in _OPERATOR_FOR:
+        return _OPERATOR_FOR[exponent](base)
+    return base if exponent == 1 else Operator.POWER(base, exponent)
+
+
+def _logged(gene: Expression) -> Expression | None:
+    is_logarithm = isinstance(gene, Operation) and gene.operator == Operator.LOG
+    return gene.arguments[0] if is_logarithm else None  # type: ignore[union-attr]

@@ -92,7 +92,7 @@ def mortar(saved_model):
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=6_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -1,9 +1,8 @@
-"""The calculator's curves and map as SVG geometry. Matplotlib is too slow to follow a slider.
+"""The calculator's curves and map as SVG geometry. A figure is too slow to follow a slider.
 
 Every position is a percentage of the plot, from its left or from its top.
 """
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 from contourpy import contour_generator
+from matplotlib.ticker import MaxNLocator
 
 from hushfit.arrays import Flags, Floats
 from hushfit.design.slices import Effect
@@ -55,12 +55,7 @@ class Band:
 
 def round_steps(low: float, high: float, most: int) -> list[float]:
     """Evenly spaced round numbers that enclose the range, with about `most` steps at most."""
-    least = (high - low or abs(high) or 1.0) / most
-    unit = 10.0 ** math.floor(math.log10(least))
-    step = next(size * unit for size in (1, 2, 5, 10, 20) if size * unit >= least)
-    first = math.floor(low / step)
-    multiples = range(first, max(math.ceil(high / step), first + 1) + 1)
-    return [float(f"{multiple * step:.15g}") for multiple in multiples]
+    return list(map(float, MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)))
 
 
 def enclosing(span: tuple[float, float], arrays: Iterable[Floats]) -> tuple[float, float]:

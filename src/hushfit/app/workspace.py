@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from hushfit.acoustics.panels import make_dataset
 from hushfit.app.jobs import Runner
 from hushfit.app.records import Cautions, Choices
 from hushfit.app.uploads import Upload
@@ -19,6 +18,7 @@ from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.files import MODEL_FILE, write_files
 from hushfit.limits import MAX_ROWS_TO_FIT
+from hushfit.measurements.panels import make_dataset
 from hushfit.model import load, rubber_pu
 from hushfit.model.file import parse
 from hushfit.report.folder import REPORT_FILE

@@ -68,7 +68,8 @@ class Slicer:
         lines = [self._line(recipe, index) for index in inputs]
         X = np.vstack(lines)
         predicted = self._predicted(X)
-        lower, upper = self.model.limits(X, predicted, self.level)
+        limits = self.model.predict_interval(X, self.level).T
+        lower, upper = np.where(np.isnan(predicted), np.nan, limits)
         ends = np.cumsum([len(line) for line in lines])[:-1]
         parts = np.split(np.array([predicted, lower, upper]), ends, axis=1)
         return {

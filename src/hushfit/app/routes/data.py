@@ -5,7 +5,6 @@ from dataclasses import asdict
 import numpy as np
 from fastapi import APIRouter, Response
 
-from hushfit.acoustics.panels import Panels
 from hushfit.acoustics.physics import Window
 from hushfit.app.forms import READING_FIELDS, Form, Submitted, reworded
 from hushfit.app.pages import Own, page, redirect
@@ -15,6 +14,8 @@ from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
 from hushfit.fitting import MODELS, FitSettings
+from hushfit.measurements.band_columns import band_positions
+from hushfit.measurements.panels import Panels
 from hushfit.tables import Dataset, Roles, Table
 
 router = APIRouter()
@@ -167,6 +168,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
         notices=map(reworded, dataset.notices if dataset else ()),
         preview=table and _preview(table),
         panels=dataset if isinstance(dataset, Panels) else None,
+        bands=band_positions(table) if table else [],
         models=MODELS,
     )
 

@@ -6,13 +6,13 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 
-from hushfit.acoustics.band_files import read_spectra
-from hushfit.acoustics.results import rate_spectra
 from hushfit.acoustics.uncertainty import SITUATIONS
 from hushfit.app.forms import READING_FIELDS, Submitted
 from hushfit.app.pages import Work, for_excel, page, redirect
 from hushfit.app.uploads import sample
 from hushfit.app.workspace import Workspace, staged
+from hushfit.measurements.band_files import read_spectra
+from hushfit.measurements.results import rate_spectra
 from hushfit.report.acoustics import OVERVIEW, rating_pages
 
 router = APIRouter()

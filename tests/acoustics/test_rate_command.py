@@ -8,7 +8,7 @@ from importlib.resources import files
 import openpyxl
 import pytest
 
-from hushfit.acoustics.band_files import read_spectra
+from hushfit.measurements.band_files import read_spectra
 
 BANDS = "50 63 80 100 125 160 200 250 315 400 500 630 800 1000 1250 1600 2000 2500 3150 4000 5000"
 BANDS = BANDS.split()

@@ -6,9 +6,9 @@ import re
 import pytest
 from matplotlib.figure import Figure
 
-from hushfit.acoustics.band_files import read_spectra
 from hushfit.acoustics.curves import RATED_BANDS_HZ
-from hushfit.acoustics.results import rate_spectra
+from hushfit.measurements.band_files import read_spectra
+from hushfit.measurements.results import rate_spectra
 from hushfit.report.acoustics.sheet import make_sheet
 from hushfit.tables import to_csv
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -120,7 +121,7 @@ def test_replicates_stay_together_and_a_slip_is_flagged(make_dataset):
     )
 
 
-def test_rows_that_get_no_number_are_counted_and_not_hidden(make_dataset, monkeypatch):
+def test_rows_that_get_no_number_are_scored_as_a_guess_of_the_mean(make_dataset, monkeypatch):
     class Gappy(RegressionFamily):
         def _find_formula(self, dataset):
             formula = super()._find_formula(dataset)
@@ -131,9 +132,9 @@ def test_rows_that_get_no_number_are_counted_and_not_hidden(make_dataset, monkey
     data = make_dataset()
     result, has_number = fit(data, LINEAR), data.X[:, 0] > 1.5
     assert f"no number for {np.sum(~has_number)} of 30" in verdicts(result)[0].text
-    assert result.chosen.scores.rmse == pytest.approx(
-        root_mean_squared_error(data.y[has_number], result.chosen.predicted[has_number])
-    )
+    means = cross_val_predict(DummyRegressor(), data.X, data.y, cv=PredefinedSplit(result.folds))
+    charged = np.where(has_number, result.chosen.predicted, means)
+    assert result.chosen.scores.rmse == pytest.approx(root_mean_squared_error(data.y, charged))
     assert "<td>no number</td>" in fit_report(result)
 
 

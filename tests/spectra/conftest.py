@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from hushfit.acoustics.panels import load_dataset
 from hushfit.cli import main
 from hushfit.fitting import FitSettings
 from hushfit.fitting.spectra import fit_spectrum
+from hushfit.measurements.panels import load_dataset
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from hushfit.acoustics.panels import Panels, load_dataset
 from hushfit.errors import TableError
+from hushfit.measurements.panels import Panels, load_dataset
 from hushfit.tables import Roles
 
 RECIPE = ["Thickness (mm)", "Density (kg/m³)", "Binder (%)", "Fine fraction (%)"]

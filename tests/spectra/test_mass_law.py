@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose
 
 import hushfit
 from hushfit.acoustics.diagnosis import Limit, diagnose
-from hushfit.acoustics.panels import load_dataset
 from hushfit.acoustics.surface_mass import find_surface_mass, why_no_surface_mass
 from hushfit.errors import HushfitError
 from hushfit.fitting import FitSettings, fit
+from hushfit.measurements.panels import load_dataset
 from hushfit.model.spectrum import adapted
 
 

@@ -6,10 +6,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import hushfit
-from hushfit.acoustics.panels import load_dataset
 from hushfit.errors import HushfitError
 from hushfit.fitting import FitSettings
 from hushfit.fitting.spectra import fit_spectrum
+from hushfit.measurements.panels import load_dataset
 from hushfit.model import to_json
 from hushfit.report.spectrum import verdict
 

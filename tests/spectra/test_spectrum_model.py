@@ -10,9 +10,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import hushfit
-from hushfit.acoustics.panels import load_dataset
 from hushfit.acoustics.physics import Window, resized
 from hushfit.errors import HushfitError
+from hushfit.measurements.panels import load_dataset
 from hushfit.model.spectrum import adapted
 
 RECIPE = ("thickness=20", "density=900", "binder=10", "fine=50")

@@ -2,7 +2,8 @@ import click
 from click.testing import CliRunner
 
 from hushfit.cli import table_options
-from hushfit.tables import load_dataset
+from hushfit.cli.terminal import notify
+from hushfit.tables import describe_dataset, load_dataset
 
 
 @click.command()
@@ -10,7 +11,7 @@ from hushfit.tables import load_dataset
 @table_options.roles
 @table_options.reading
 def command(path, roles, options):
-    table_options.describe(load_dataset([path], roles, options))
+    notify(*describe_dataset(load_dataset([path], roles, options)))
 
 
 def test_options_reach_the_reader_and_the_account_goes_to_standard_error(save, panels):

@@ -1,7 +1,4 @@
-"""Sound insulation: from room levels to spectra, ratings and their physics.
-
-The modules that read files are not imported here, since `hushfit.tables` needs `bands`.
-"""
+"""Sound insulation on arrays: bands, ratings and their physics. Nothing here reads a file."""
 
 from hushfit.acoustics.rating import Rating, rate
 

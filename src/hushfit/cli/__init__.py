@@ -6,7 +6,9 @@ from typing import Any
 import click
 
 from hushfit import __version__
+from hushfit.cli.terminal import survive_any_encoding
 from hushfit.errors import HushfitError
+from hushfit.wording import printable
 
 COMMANDS = (
     "fit",
@@ -27,6 +29,10 @@ class _BadInput(click.ClickException):
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        survive_any_encoding()
+        return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -37,7 +43,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except HushfitError as error:
-            raise _BadInput(str(error)) from error
+            raise _BadInput(printable(str(error))) from error
         except KeyboardInterrupt:
             click.echo("Interrupted. Files written earlier are whole.", err=True)
             ctx.exit(130)

@@ -8,7 +8,7 @@ import click
 from hushfit.cli import options as shared
 from hushfit.cli import panel_options
 from hushfit.cli.recipe_options import target_and_limits
-from hushfit.cli.terminal import notify, print_json, progress_bar
+from hushfit.cli.terminal import notify, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from hushfit.design.tradeoff import TradeOff
@@ -69,7 +69,6 @@ def command(
     """
     from hushfit.design.recipes import design
     from hushfit.design.request import DesignRequest, Requirement
-    from hushfit.formula.symbols import printable
     from hushfit.model import load
     from hushfit.model.spectrum import adapted
 
@@ -87,8 +86,7 @@ def command(
         click.echo(best.describe())
         if steps and curve:
             _show(steps)
-    for notice in (*best.notices, *([best.summary] if as_json and not best.met else [])):
-        notify(printable(notice))
+    notify(*best.notices, *([best.summary] if as_json and not best.met else []))
     if steps and figure:
         _draw(steps, figure)
     if not best.met:
@@ -96,10 +94,9 @@ def command(
 
 
 def _show(steps: "TradeOff") -> None:
-    from hushfit.cli.fit import _show_table
     from hushfit.report.tradeoff import trade_off_table
 
-    _show_table(trade_off_table(steps))
+    print_table(trade_off_table(steps))
 
 
 def _draw(steps: "TradeOff", path: Path) -> None:

@@ -8,12 +8,18 @@ import click
 
 from hushfit.cli import options as shared
 from hushfit.cli import panel_options, table_options
-from hushfit.cli.terminal import notify, print_json, progress_bar
+from hushfit.cli.terminal import (
+    mention_compiling,
+    notify,
+    print_json,
+    print_paragraphs,
+    print_table,
+    progress_bar,
+)
 
 if TYPE_CHECKING:
     from hushfit.fitting import FitResult
     from hushfit.fitting.spectra import SpectrumResult
-    from hushfit.report.table import Table
     from hushfit.tables import ReadOptions, Roles
 
 
@@ -51,6 +57,7 @@ if TYPE_CHECKING:
 @table_options.reading
 @shared.seed
 @shared.jobs
+@shared.scheduler
 @shared.as_json
 def command(
     tables: tuple[Path, ...],
@@ -69,20 +76,21 @@ def command(
     stacked, or joined on the specimen's name. Columns of frequency bands are rated, and Rw is
     the target. A different model already in DIR is kept.
     """
-    from hushfit.acoustics.panels import load_dataset
     from hushfit.files import MODEL_FILE
+    from hushfit.measurements.panels import load_dataset
     from hushfit.report.folder import REPORT_FILE, check_folder
+    from hushfit.tables import describe_dataset
 
     dataset = load_dataset(tables, roles, options, area_m2=area_m2, spectrum=spectrum)
     folder = out or Path(f"hushfit-{tables[0].stem}")
     check_folder(folder, inputs=tables)
-    table_options.describe(dataset)
+    notify(*describe_dataset(dataset))
 
     from hushfit.fitting import FitSettings
 
     settings = FitSettings(**choices)
     if settings.searches:
-        _mention_compiling()
+        mention_compiling()
     fit, write, summary, show = _spectrum_steps() if spectrum else _formula_steps()
     with progress_bar() as progress:
         result = fit(dataset, settings, n_jobs=jobs, progress=progress)
@@ -94,7 +102,7 @@ def command(
         show(result)
     if kept:
         notify(f"The earlier model and its report are kept in {kept}")
-    notify(f"Model:  {folder / MODEL_FILE}\nReport: {(folder / REPORT_FILE).resolve()}")
+    notify(f"Model:  {folder / MODEL_FILE}", f"Report: {(folder / REPORT_FILE).resolve()}")
 
 
 def _formula_steps() -> tuple[Callable[..., Any], ...]:
@@ -109,13 +117,6 @@ def _spectrum_steps() -> tuple[Callable[..., Any], ...]:
     from hushfit.report.spectrum import write_spectrum
 
     return fit_spectrum, write_spectrum, SpectrumResult.summary, _show_spectrum
-
-
-def _mention_compiling() -> None:
-    from hushfit.search import is_compiled
-
-    if not is_compiled():
-        notify("The first run compiles the search, which takes about half a minute.")
 
 
 def _show(result: "FitResult") -> None:
@@ -133,8 +134,8 @@ def _show(result: "FitResult") -> None:
     if remarks:
         click.echo(f"  ({'; '.join(remarks)})")
     scores = score_table(result)
-    _show_table(scores)
-    _show_paragraphs(
+    print_table(scores)
+    print_paragraphs(
         scores.note,
         *(verdict.text for verdict in verdicts(result)),
         fit_text.scatter_sentence(result) if result.scatter else "",
@@ -154,30 +155,9 @@ def _show_spectrum(result: "SpectrumResult") -> None:
     shown = spectrum.shown_formula(result)
     click.echo("\n" + to_text(shown, DISPLAY_DIGITS))
     click.echo(f"  ({'; '.join([*legend(shown), 'it gives the outline of each curve'])})")
-    _show_table(spectrum.score_table(result))
-    _show_paragraphs(
+    print_table(spectrum.score_table(result))
+    print_paragraphs(
         spectrum.verdict(result).text,
         spectrum.choice_sentence(result),
         *sentences(result.diagnosis),
     )
-
-
-def _show_paragraphs(*paragraphs: str) -> None:
-    from hushfit.formula.symbols import printable
-
-    for paragraph in filter(None, paragraphs):
-        click.echo(click.wrap_text(printable(paragraph), 88))
-    click.echo()
-
-
-def _show_table(table: "Table") -> None:
-    from hushfit.formula.symbols import printable
-
-    # Plain minus signs can be pasted into a spreadsheet.
-    body = [[cell.replace("−", "-") for cell in row] for row in table.shown()]
-    rows = [[printable(header) for header in table.headers], *body]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    click.echo(f"\n{table.title}:")
-    for name, *cells in rows:
-        click.echo("   ".join([f"  {name:{widths[0]}}", *map(str.rjust, cells, widths[1:])]))
-    click.echo()

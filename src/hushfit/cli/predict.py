@@ -1,6 +1,5 @@
 """`hushfit predict`: a model's answers for a table or for one recipe."""
 
-import sys
 from os.path import exists
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ import click
 from hushfit.cli import options as shared
 from hushfit.cli import panel_options
 from hushfit.cli.table_options import reading
-from hushfit.cli.terminal import notify, print_json
+from hushfit.cli.terminal import notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.tables import ReadOptions
@@ -73,16 +72,7 @@ def command(
     elif not is_table:
         click.echo(predictions.describe())
     elif not out:
-        _print_csv(predictions.to_csv())
-    for line in predictions.notices:
-        notify(line)
+        print_csv(predictions.to_csv())
+    notify(*predictions.notices)
     if predictions.check:
-        notify(str(predictions.check))
-
-
-def _print_csv(text: str) -> None:
-    from hushfit.formula.symbols import printable
-
-    if sys.stdout.isatty():  # A terminal would obey any control characters in the cells.
-        text = "\n".join(map(printable, text.split("\n")))
-    click.echo(text.encode(), nl=False)
+        notify(*str(predictions.check).splitlines())

@@ -8,7 +8,7 @@ import click
 from hushfit.cli.options import as_json
 from hushfit.cli.panel_options import area
 from hushfit.cli.table_options import reading
-from hushfit.cli.terminal import notify, print_json
+from hushfit.cli.terminal import notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.tables import ReadOptions
@@ -60,13 +60,12 @@ def command(
     SPECTRA is a CSV file or a workbook of the sound reduction index R in third-octave or
     octave bands, which may run across or down. The ratings are printed as CSV.
     """
-    from hushfit.acoustics.band_files import read_spectra
-    from hushfit.acoustics.results import rate_spectra
     from hushfit.files import write_files
+    from hushfit.measurements.band_files import read_spectra
+    from hushfit.measurements.results import rate_spectra
 
     rated = rate_spectra(read_spectra(spectra, options), situation)
-    for line in (rated.spectra.summary, *rated.spectra.notices, *rated.notices()):
-        notify(line)
+    notify(rated.spectra.summary, *rated.spectra.notices, *rated.notices())
     if out:
         from hushfit.report.acoustics import OVERVIEW, rating_pages
 
@@ -76,4 +75,4 @@ def command(
     if as_json:
         print_json(rated.records())
     else:
-        click.echo(rated.to_csv().encode(), nl=False)
+        print_csv(rated.to_csv())

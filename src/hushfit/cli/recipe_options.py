@@ -1,12 +1,11 @@
 """The options that `design` and `suggest` share: the target, and the limits on the inputs."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import click
 
-from hushfit.cli.table_options import _take, _with_options
+from hushfit.cli.bundling import Command, take, with_options
 
 _OPTIONS = (
     click.option("--at-least", type=float, metavar="VALUE", help="The lowest result that will do."),
@@ -30,7 +29,7 @@ _OPTIONS = (
 )
 
 
-def target_and_limits(command: Callable[..., Any]) -> Callable[..., Any]:
+def target_and_limits(command: Command) -> Command:
     """Add the options, and pass them on as `target: Target` and `limits: Limits`."""
 
     @wraps(command)
@@ -38,8 +37,8 @@ def target_and_limits(command: Callable[..., Any]) -> Callable[..., Any]:
         from hushfit.design.limits import Limits
         from hushfit.design.request import Target
 
-        target = Target(**_take(values, "at_least", "at_most"))
-        limits = Limits(**_take(values, "fix", "ranges", "levels", "mixtures"))
+        target = Target(**take(values, "at_least", "at_most"))
+        limits = Limits(**take(values, "fix", "ranges", "levels", "mixtures"))
         return command(*args, target=target, limits=limits, **values)
 
-    return _with_options(bundled, _OPTIONS)
+    return with_options(bundled, _OPTIONS)

@@ -7,7 +7,7 @@ import click
 
 from hushfit.cli.options import as_json
 from hushfit.cli.table_options import reading
-from hushfit.cli.terminal import notify, print_json
+from hushfit.cli.terminal import notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.tables import ReadOptions
@@ -41,18 +41,17 @@ def command(
     (L2), the background and the reverberation time (T). `hushfit example` writes a template.
     The spectra are printed as CSV, for `hushfit rate` and `hushfit fit`.
     """
-    from hushfit.acoustics.band_files import read_spectra
-    from hushfit.acoustics.levels import reduce_levels
-    from hushfit.files import write_files
+    from hushfit.measurements.band_files import read_spectra
+    from hushfit.measurements.levels import reduce_levels
+    from hushfit.tables import write_csv
 
     measured = read_spectra(levels, options)
     spectra = reduce_levels(measured, area_m2=area, volume_m3=volume)
-    for line in (measured.summary, *spectra.notices):
-        notify(line)
+    notify(measured.summary, *spectra.notices)
     if out:
-        write_files({out: spectra.to_csv()}, inputs=[levels])
+        write_csv(out, spectra.to_csv(), inputs=[levels])
         notify(f"Wrote {out}.")
     if as_json:
         print_json(spectra.records())
     elif not out:
-        click.echo(spectra.to_csv().encode(), nl=False)
+        print_csv(spectra.to_csv())

@@ -7,8 +7,14 @@ import click
 
 from hushfit.cli import options as shared
 from hushfit.cli import table_options
-from hushfit.cli.fit import _mention_compiling, _show_table
-from hushfit.cli.terminal import notify, print_json, progress_bar
+from hushfit.cli.terminal import (
+    mention_compiling,
+    notify,
+    print_json,
+    print_paragraphs,
+    print_table,
+    progress_bar,
+)
 
 if TYPE_CHECKING:
     from hushfit.study import Study
@@ -59,6 +65,7 @@ def _show_settings(context: click.Context, option: click.Parameter, wanted: bool
 @table_options.reading
 @shared.seed
 @shared.jobs
+@shared.scheduler
 @shared.as_json
 def command(
     tables: tuple[Path, ...],
@@ -78,46 +85,43 @@ def command(
     DIR gets report.html, model.json, tables.xlsx and figures/. Then an audit reruns the protocol
     in folds that it never sees, and adds the error figure that is safe to quote.
     """
-    from hushfit.acoustics.panels import make_dataset
+    from hushfit.measurements.panels import make_dataset
     from hushfit.report.folder import REPORT_FILE, check_folder
-    from hushfit.tables import combine, read_table
+    from hushfit.tables import describe_dataset, read_tables
 
-    table = combine([read_table(path, options) for path in tables])
+    table = read_tables(tables, options)
     dataset = make_dataset(table, roles)
     folder = out or Path(f"hushfit-{tables[0].stem}-study")
     check_folder(folder, inputs=tables)
-    table_options.describe(dataset)
+    notify(*describe_dataset(dataset))
 
     from hushfit.report.study import study_record, write_study
     from hushfit.study import Settings, find_rows, run_study
 
-    def write(study: "Study") -> None:
-        if kept := write_study(study, folder, inputs=tables, progress=progress):
-            notify(f"The earlier model and its report are kept in {kept}")
-
     settings = Settings.read(settings_file) if settings_file else Settings()
     rows = find_rows(test_rows, table, dataset) if test_rows else None
-    _mention_compiling()
+    mention_compiling()
     with progress_bar() as progress:
         study = run_study(
             dataset, settings, seed=seed, test_rows=rows, pick=pick, n_jobs=jobs, progress=progress
         )
-        write(study)
+        kept = write_study(study, folder, inputs=tables, progress=progress)
     if not no_audit:
         notify(f"The paper's results are in {folder}. The audit follows; Ctrl-C keeps them.")
         with progress_bar() as progress:
             study = study.audited(n_jobs=jobs, progress=progress)
-            write(study)
+            kept = write_study(study, folder, inputs=tables, progress=progress) or kept
     if as_json:
         print_json(study_record(study))
     else:
         _show(study)
+    if kept and kept.exists():
+        notify(f"The earlier model and its report are kept in {kept}")
     notify(f"Report: {(folder / REPORT_FILE).resolve()}")
 
 
 def _show(study: "Study") -> None:
     from hushfit.formula.printing import to_text
-    from hushfit.formula.symbols import printable
     from hushfit.report.fit_text import DISPLAY_DIGITS
     from hushfit.report.study import prose
     from hushfit.report.study.model_tables import overview
@@ -125,6 +129,5 @@ def _show(study: "Study") -> None:
     final = study.multigene.final
     click.echo(f"\nEquation {final.id}, rounded for display:")
     click.echo(to_text(prose.readable(final.formula, study), DISPLAY_DIGITS))
-    _show_table(overview(study))
-    for paragraph in (prose.figure_to_quote(study), *prose.verdicts(study)):
-        click.echo(click.wrap_text(printable(paragraph), 88))
+    print_table(overview(study))
+    print_paragraphs(prose.figure_to_quote(study), *prose.verdicts(study))

@@ -7,8 +7,8 @@ import click
 
 from hushfit.cli import options as shared
 from hushfit.cli.recipe_options import target_and_limits
-from hushfit.cli.table_options import describe_reading, reading
-from hushfit.cli.terminal import notify, print_json
+from hushfit.cli.table_options import reading
+from hushfit.cli.terminal import notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.design.batch import Batch
@@ -54,7 +54,6 @@ def command(
       hushfit suggest --range 'Density (kg/m³)=600..1100' \\
           --levels 'Thickness (mm)=10,15,20' --target 'Rw (dB)'
     """
-    from hushfit.formula.symbols import printable
 
     if source is None:
         if candidates or any(choices[aim] for aim in ("maximize", "minimize", "target")):
@@ -70,9 +69,8 @@ def command(
     if as_json:
         print_json(batch.records())
     elif not out:
-        click.echo(batch.to_csv().encode(), nl=False)
-    for notice in batch.notices:
-        notify(printable(notice))
+        print_csv(batch.to_csv())
+    notify(*batch.notices)
 
 
 def _plan(count: int | None, result: str | None, choices: dict[str, Any]) -> "Batch":
@@ -92,9 +90,10 @@ def _next(
 ) -> "Batch":
     from hushfit.design.suggestions import SuggestRequest, suggest
     from hushfit.model import load
-    from hushfit.tables import read_table
+    from hushfit.tables import describe_reading, read_table
 
     model, table = load(source), None
     if candidates:
-        describe_reading(table := read_table(candidates, options))
+        table = read_table(candidates, options)
+        notify(*describe_reading(table))
     return suggest(model, SuggestRequest(count=count, candidates=table, **choices))

@@ -1,21 +1,13 @@
-"""The options of commands that read tables, and the account of what was read."""
+"""The options of commands that read tables."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from hushfit.cli.terminal import notify
-
-if TYPE_CHECKING:
-    from hushfit.tables import Dataset, LeftOut, Table
-
-Command = Callable[..., Any]
+from hushfit.cli.bundling import Command, take, with_options
 
 _SPELLED = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
-_LISTED = 8
 
 
 def _character(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
@@ -57,10 +49,10 @@ def reading(command: Command) -> Command:
     def bundled(*args: Any, **values: Any) -> Any:
         from hushfit.tables import ReadOptions
 
-        options = ReadOptions(**_take(values, "encoding", "delimiter", "decimal", "sheet"))
+        options = ReadOptions(**take(values, "encoding", "delimiter", "decimal", "sheet"))
         return command(*args, options=options, **values)
 
-    return _with_options(bundled, _READING)
+    return with_options(bundled, _READING)
 
 
 def roles(command: Command) -> Command:
@@ -70,62 +62,7 @@ def roles(command: Command) -> Command:
     def bundled(*args: Any, **values: Any) -> Any:
         from hushfit.tables import Roles
 
-        chosen = Roles(**_take(values, "target", "inputs", "ignore", "group", "exclude"))
+        chosen = Roles(**take(values, "target", "inputs", "ignore", "group", "exclude"))
         return command(*args, roles=chosen, **values)
 
-    return _with_options(bundled, _ROLES)
-
-
-def describe_reading(read: "Table | Dataset") -> None:
-    """Say how the files were read, and which rows are left out and why."""
-    _tell(
-        *(f"Read {source.name}: {source.reading}" for source in read.sources),
-        *_by_reason("Rows left out", read.rows_left_out),
-    )
-
-
-def describe(dataset: "Dataset") -> None:
-    """Say how the files were read, what is used, and what is left out and why."""
-    inputs = [
-        f"{column.label} [{_shortened(column.levels)}]" if column.levels else column.label
-        for column in dataset.inputs
-    ]
-    describe_reading(dataset)
-    _tell(
-        f"Target: {dataset.target.label}, in {len(dataset.y):,} rows",
-        f"Inputs: {', '.join(inputs)}",
-        *_by_reason("Columns left out", dataset.columns_left_out),
-        *dataset.notices,
-    )
-
-
-def _tell(*lines: str) -> None:
-    from hushfit.formula.symbols import printable
-
-    for line in lines:
-        notify(printable(line))
-
-
-def _take(values: dict[str, Any], *names: str) -> dict[str, Any]:
-    return {name: values.pop(name) for name in names}
-
-
-def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def _by_reason(heading: str, left_out: Sequence["LeftOut"]) -> list[str]:
-    groups = defaultdict(list)
-    for item in left_out:
-        groups[item.reason].append(item.what)
-    lines = [f"  {_shortened(names)}: {reason}" for reason, names in groups.items()]
-    if len(lines) > 2 * _LISTED:
-        lines[2 * _LISTED :] = ["  and others"]
-    return [f"{heading} ({len(left_out):,}):", *lines] if lines else []
-
-
-def _shortened(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more
+    return with_options(bundled, _ROLES)

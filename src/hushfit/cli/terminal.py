@@ -1,18 +1,62 @@
 """Results go to standard output; progress and notices go to standard error."""
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 import click
 
+from hushfit.wording import printable
+
 if TYPE_CHECKING:
     from hushfit.parallel import Progress
+    from hushfit.report.table import Table
 
 
-def notify(message: str) -> None:
-    click.echo(message, err=True)
+def survive_any_encoding() -> None:
+    """Where a console or a pipe has no σ, print its code rather than fail after the work."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def notify(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line), err=True)
+
+
+def mention_compiling() -> None:
+    from hushfit.search import is_compiled
+
+    if not is_compiled():
+        notify("The first run compiles the search, which takes about half a minute.")
+
+
+def print_paragraphs(*paragraphs: str) -> None:
+    for paragraph in filter(None, paragraphs):
+        click.echo(click.wrap_text(printable(paragraph), 88))
+    click.echo()
+
+
+def print_table(table: "Table") -> None:
+    # Plain minus signs can be pasted into a spreadsheet.
+    body = [[cell.replace("−", "-") for cell in row] for row in table.shown()]
+    rows = [list(map(printable, row)) for row in (table.headers, *body)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    click.echo(f"\n{table.title}:")
+    for name, *cells in rows:
+        click.echo("   ".join([f"  {name:{widths[0]}}", *map(str.rjust, cells, widths[1:])]))
+    click.echo()
+
+
+def print_csv(text: str) -> None:
+    """Always in UTF-8, so that a redirected file reads back whole."""
+    if sys.stdout.isatty():  # A terminal would obey any control characters in the cells.
+        text = "\n".join(map(printable, text.split("\n")))
+    click.echo(text.encode(), nl=False)
 
 
 def print_json(result: object) -> None:

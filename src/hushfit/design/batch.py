@@ -8,9 +8,8 @@ from pathlib import Path
 from hushfit.columns import Column
 from hushfit.design.proposal import Estimate, Recipe
 from hushfit.errors import HushfitError
-from hushfit.files import write_files
 from hushfit.predicting import ANSWER_COLUMNS
-from hushfit.tables import to_csv
+from hushfit.tables import to_csv, write_csv
 
 MOST_SPECIMENS = 200
 
@@ -50,11 +49,9 @@ class Batch:
 
     def save(self, path: Path) -> None:
         """Write CSV for Excel. An earlier sheet may hold results, so it is never replaced."""
-        if path.suffix.lower() != ".csv":
-            raise HushfitError(f"The sheet is written as CSV. Name the file {path.stem}.csv.")
         if path.exists():
             raise HushfitError(f"{path} exists, and may hold results. Choose another name.")
-        write_files({path: self.to_csv().encode("utf-8-sig")})
+        write_csv(path, self.to_csv())
 
     def records(self) -> list[dict[str, object]]:
         return [

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.model import Model
-from hushfit.predicting import ANSWER_COLUMNS, Predictions
-from hushfit.tables.cells import is_ambiguous, plain
+from hushfit.predicting import ANSWER_COLUMNS, describe_answer
+from hushfit.tables.cells import plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Recipe:
 
     def texts(self) -> dict[str, str]:
         """Each value by its label, written so that it reads back exactly."""
-        return {label: _written(value) for label, value in self.record().items()}
+        return {label: v if isinstance(v, str) else plain(v) for label, v in self.record().items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +44,6 @@ class Estimate:
 
 def estimates(model: Model, X: Floats, level: float) -> list[Estimate]:
     answers = model.answer(X, level=level)
-    texts = map(
-        Predictions(target=model.target, labels=(), columns=(), answers=answers).describe,
-        range(len(X)),
-    )
+    texts = (describe_answer(model.target, answers, row) for row in range(len(X)))
     numbers = (values.tolist() for values in (answers.predicted, answers.lower, answers.upper))
     return list(map(Estimate, *numbers, answers.notes, texts))
-
-
-def _written(value: float | str) -> str:
-    if isinstance(value, str):
-        return value
-    # 1.125 could be read as 1125, but 1.1250 cannot.
-    return f"{plain(value)}0" if is_ambiguous(plain(value)) else plain(value)

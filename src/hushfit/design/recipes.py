@@ -11,9 +11,9 @@ from hushfit.design.optimise import best_recipe
 from hushfit.design.problem import Problem, pose
 from hushfit.design.proposal import Estimate, Recipe, estimates
 from hushfit.design.request import DesignRequest, Target
-from hushfit.formula.symbols import printable
 from hushfit.model import Model
 from hushfit.parallel import run_tasks
+from hushfit.wording import printable
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

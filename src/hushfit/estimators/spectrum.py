@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.acoustics.band_columns import BandColumns
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
 from hushfit.estimators.base import FormulaEstimator
@@ -12,6 +11,7 @@ from hushfit.estimators.gaussian_process import GaussianProcess
 from hushfit.explain.sampling import sample_rows
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of
+from hushfit.measurements.band_columns import BandColumns
 from hushfit.model.curves import (
     COMPONENTS,
     SHEET,

@@ -15,7 +15,7 @@ from hushfit.export.wording import CAUTION, working_range
 from hushfit.formula import Formula, Indicator, Input, Operator
 from hushfit.formula.printing import legend, to_text
 from hushfit.formula.rendering import Notation, Renderer, Rule
-from hushfit.formula.symbols import printable
+from hushfit.wording import printable
 
 # Longer operands get cells of their own, to stay within Excel's 8192 characters and 64 levels.
 _LONGEST_OPERAND = 200

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from hushfit.acoustics.diagnosis import Diagnosis
-from hushfit.acoustics.panels import Panels
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.explain import Explanation
 from hushfit.fitting.settings import FitSettings
 from hushfit.formula import Formula
+from hushfit.measurements.panels import Panels
 from hushfit.model import FittedModel
 from hushfit.tables import Dataset
 from hushfit.validation import Difference, ReplicateScatter, Scores
@@ -24,9 +24,9 @@ class Contender:
     predicted: Floats
     """Each row's value from the fit that left out its fold; NaN where that gave no number."""
     scores: Scores
-    """Over the rows that got a number."""
+    """A row that got no number counts as a guess of the mean."""
     gap: Difference
-    """This RMSE minus the chosen model's, over the rows to which both gave a number."""
+    """This RMSE minus the chosen model's."""
     note: str = ""
 
 

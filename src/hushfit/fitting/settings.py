@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from hushfit.acoustics.panels import Panels
 from hushfit.columns import find_column
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.baselines import quadratic_terms
 from hushfit.estimators.regressions import FAMILIES, RegressionFamily
+from hushfit.measurements.panels import Panels
 from hushfit.model.panel import NEEDS_MASS, Panel
 from hushfit.tables import Dataset
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from hushfit.acoustics.diagnosis import Diagnosis
 from hushfit.acoustics.figures import RW
-from hushfit.acoustics.panels import Panels, whole_spectra
 from hushfit.acoustics.physics import mass_law
 from hushfit.acoustics.rating import rate
 from hushfit.arrays import Floats, Integers
@@ -16,6 +15,7 @@ from hushfit.errors import HushfitError
 from hushfit.estimators.spectrum import fit_spectra
 from hushfit.fitting.settings import FitSettings
 from hushfit.fitting.workflow import DEFAULTS
+from hushfit.measurements.panels import Panels, whole_spectra
 from hushfit.model import FittedModel, Specimens
 from hushfit.model.spectrum import SpectrumModel, held_below
 from hushfit.parallel import Progress, no_progress, run_tasks
@@ -82,7 +82,7 @@ def fit_spectrum(
     n_jobs: int | None = 1,
     progress: Progress = no_progress,
 ) -> SpectrumResult:
-    """`dataset` comes from `hushfit.acoustics.panels`. The result does not depend on `n_jobs`."""
+    """`dataset` comes from `measurements.panels`. The result does not depend on `n_jobs`."""
     _check(settings)
     data, panel = whole_spectra(dataset), settings.panel(dataset)
     assert data.bands

@@ -28,7 +28,7 @@ def verdicts(result: FitResult) -> list[Verdict]:
     if missing := result.rows_without_number:
         text = (
             f"The formula gave no number for {missing:,} of {len(result.folds):,} held-out rows. "
-            "Its scores leave those rows out, and so flatter it. The default model has no gaps."
+            "Each is scored as a guess of the mean. The default model has no such gaps."
         )
         found.insert(0, Verdict("caution", text))
     return found

@@ -16,6 +16,7 @@ from hushfit.model.panel import PanelModel
 from hushfit.parallel import Progress, no_progress, run_tasks
 from hushfit.tables import Dataset
 from hushfit.validation import (
+    HeldOut,
     held_out_predictions,
     make_folds,
     replicate_groups,
@@ -47,7 +48,7 @@ def fit(
     model = final.to_model(predicted, folds)
 
     progress("Explaining the formula", 0, 1)
-    judge = partial(_judge, y, predicted, replicate_groups(X, dataset.groups), settings.seed)
+    judge = partial(_judge, dataset, folds, HeldOut.of(predicted, y, folds), settings.seed)
     title = "Formula" if settings.model == "formula" else f"Formula ({settings.model})"
     contenders = [
         judge("formula", title, predicted),
@@ -93,25 +94,25 @@ def _run_folds(
 
 
 def _judge(
-    measured: Floats,
-    chosen: Floats,
-    groups: Integers,
+    dataset: Dataset,
+    folds: Integers,
+    chosen: HeldOut,
     seed: int,
     name: str,
     title: str,
     predicted: Floats,
     note: str = "",
 ) -> Contender:
-    known = np.isfinite(predicted)
-    both = known & np.isfinite(chosen)
-    if not known.all():
-        note = f"scored on the {known.sum():,} rows that got a number"
+    held_out = HeldOut.of(predicted, dataset.y, folds)
+    if held_out.missing:
+        note = f"no number for {held_out.missing:,} rows, each scored as a guess of the mean"
+    groups = replicate_groups(dataset.X, dataset.groups)
     return Contender(
         name=name,
         title=title,
         predicted=predicted,
-        scores=score(measured[known], predicted[known]),
-        gap=rmse_difference(measured[both], predicted[both], chosen[both], groups[both], seed=seed),
+        scores=held_out.scores,
+        gap=rmse_difference(dataset.y, held_out.scored, chosen.scored, groups, seed=seed),
         note=note,
     )
 

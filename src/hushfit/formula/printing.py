@@ -11,7 +11,8 @@ from hushfit.columns import Column
 from hushfit.formula.expression import Expression, Indicator, Input, Operator, walk
 from hushfit.formula.formula import Formula, Scale
 from hushfit.formula.rendering import Binding, Notation, Piece, Renderer, Rule, powers, product
-from hushfit.formula.symbols import level_symbol, printable, symbols
+from hushfit.formula.symbols import level_symbol, symbols
+from hushfit.wording import printable
 
 # Scaling is made of the user's own measurements, which should stay recognisable.
 _LEAST_SCALING_DIGITS = 6

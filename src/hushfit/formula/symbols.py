@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hushfit.columns import Column
+from hushfit.wording import printable
 
 _PLAIN = re.compile(r"[^\W\d]\w*( \w+)*")
 _RESERVED = frozenset({"exp", "ln", "log", "sqrt", "where"})
@@ -28,8 +29,3 @@ def level_symbol(level: str) -> str:
 
 def quoted(text: str) -> str:
     return '"' + printable(re.sub(r'(["\\])', r"\\\1", text)) + '"'
-
-
-def printable(text: str) -> str:
-    """The text on one line, with control characters spelt out."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -10,7 +10,6 @@ from pydantic_core import from_json
 
 from hushfit.errors import ModelFileError
 from hushfit.files import MODEL_FILE, write_files
-from hushfit.formula.symbols import printable
 from hushfit.limits import MAX_UNPACKED_BYTES
 from hushfit.model import rubber_pu
 from hushfit.model.fitted import FittedModel
@@ -18,6 +17,7 @@ from hushfit.model.model import Model
 from hushfit.model.schema import FORMAT_VERSION, FormulaFile, RubberPUFile
 from hushfit.model.spectrum import SpectrumModel
 from hushfit.model.spectrum_schema import SpectrumFile
+from hushfit.wording import printable
 
 ModelFile = Annotated[FormulaFile | SpectrumFile | RubberPUFile, Field(discriminator="kind")]
 

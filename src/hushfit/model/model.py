@@ -81,12 +81,12 @@ class Model(ABC):
         predicted = self.evaluate(recipes)
         lower, upper = self.predict_interval(recipes, level).T
         notes = self.remarks(recipes, predicted)
-        for row in np.flatnonzero(np.isnan(lower)):
+        for row in np.flatnonzero(np.isnan(lower)).tolist():
             needed = f"A {level * 100:g}% interval needs at least {rows_needed(level)} rows."
             notes[row] = f"{notes[row]} {needed}".strip()
         supported = np.ones(len(recipes), dtype=np.bool_)
         for objection in self._all_objections(recipes, predicted):
-            for row in np.flatnonzero(objection.rows & supported):
+            for row in np.flatnonzero(objection.rows & supported).tolist():
                 given = extrapolate and np.isfinite(predicted[row])
                 notes[row] = f"{'Extrapolated' if given else 'No number'}: {objection.reason(row)}."
             supported &= ~objection.rows
@@ -140,8 +140,8 @@ def formula_objections(formula: Formula, X: Floats, predicted: Floats) -> list[O
         )
 
     return [
-        Objection(empty.any(axis=1), name_the_empty),
-        Objection(outside.any(axis=1), name_the_range),
+        Objection(np.logical_or.reduce(empty, axis=1), name_the_empty),
+        Objection(np.logical_or.reduce(outside, axis=1), name_the_range),
         Objection(np.isnan(predicted), lambda row: "the formula has no finite value here"),
     ]
 

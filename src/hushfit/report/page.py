@@ -17,9 +17,6 @@ environment = Environment(
     lstrip_blocks=True,
 )
 environment.filters.update(number=number, with_unit=with_unit)
-environment.tests["simulated"] = lambda dataset: any(
-    "simulated" in source.name.casefold() for source in dataset.sources
-)
 environment.globals.update(version=__version__)
 
 

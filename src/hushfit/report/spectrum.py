@@ -20,7 +20,7 @@ from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import to_json
 from hushfit.model.curves import COMPONENTS, SHEET
 from hushfit.report import theme
-from hushfit.report.acoustics.charts import band_axes, band_positions
+from hushfit.report.acoustics.charts import band_axes, band_places
 from hushfit.report.acoustics.diagnosis import mass_law_section
 from hushfit.report.chart import Chart
 from hushfit.report.fit_tables import range_table
@@ -135,7 +135,7 @@ def _error_chart(result: SpectrumResult) -> Chart:
     def draw(figure: Figure) -> None:
         (axes,) = theme.panels(figure, height=2.4)
         for name, rival in rivals.items():
-            x, colour = band_positions(bands), _COLOURS[name]
+            x, colour = band_places(bands), _COLOURS[name]
             axes.plot(x, rival.band_rmse, "o-", color=colour, markersize=3, label=rival.title)
         band_axes(axes, bands[0], bands[-1])
         axes.set(ylabel="Held-out RMSE (dB)", ylim=(0, None))
@@ -181,8 +181,8 @@ def _draw_examples(
     panels = theme.panels(figure, len(rows), height=1.5, left=0.5, gap=0.5)
     for axes, row in zip(panels, rows, strict=True):
         axes.sharey(panels[0])
-        axes.plot(band_positions(bands), model.held_out_db[row])
-        axes.plot(band_positions(bands), model.measured_db[row], "o", color=theme.INK, markersize=2)
+        axes.plot(band_places(bands), model.held_out_db[row])
+        axes.plot(band_places(bands), model.measured_db[row], "o", color=theme.INK, markersize=2)
         band_axes(axes, bands[0], bands[-1])
         for tick in axes.get_xticklabels()[1::2]:
             tick.set_visible(False)

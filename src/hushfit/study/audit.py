@@ -20,35 +20,13 @@ from hushfit.study.split import LEAST_ROWS, Partition, search_splits
 from hushfit.tables import Dataset
 from hushfit.validation import (
     Difference,
-    Scores,
+    HeldOut,
     held_out_predictions,
     make_folds,
     replicate_groups,
     rmse_difference,
-    score,
     splits,
 )
-
-
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class HeldOut:
-    """One method's predictions, each made without the row's own fold."""
-
-    predicted: Floats
-    """NaN where the model gave no number."""
-    scored: Floats
-    """The same, with each gap charged as a prediction of the mean of the other folds."""
-    scores: Scores
-
-    @classmethod
-    def of(cls, predicted: Floats, measured: Floats, folds: Integers) -> "HeldOut":
-        means = np.array([measured[rows].mean() for rows, _ in splits(folds)])
-        scored = np.where(np.isnan(predicted), means[folds], predicted)
-        return cls(predicted=predicted, scored=scored, scores=score(measured, scored))
-
-    @property
-    def missing(self) -> int:
-        return int(np.isnan(self.predicted).sum())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -8,7 +8,7 @@ from typing import TypedDict
 from hushfit.explain import Explanation, explain
 from hushfit.model import FittedModel, Specimens
 from hushfit.parallel import Progress, no_progress
-from hushfit.study.audit import Audit, HeldOut, outer_folds, quick_check, run_audit
+from hushfit.study.audit import Audit, outer_folds, quick_check, run_audit
 from hushfit.study.contender import Contender
 from hushfit.study.ensembles import Boosted, Forests, search_boosting, search_forests
 from hushfit.study.multigene import Multigene, search_multigene
@@ -17,6 +17,7 @@ from hushfit.study.sampling import SamplingPlan, sampling_plan
 from hushfit.study.settings import PAPER, Settings
 from hushfit.study.split import Partition, SplitSearch, search_splits
 from hushfit.tables import Dataset
+from hushfit.validation import HeldOut
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

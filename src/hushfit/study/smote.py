@@ -26,6 +26,7 @@ class Synthetic:
             X=np.vstack([training.X, self.X]),
             y=np.concatenate([training.y, self.y]),
             specimens=training.specimens + names,
+            rows=None,
             groups=None,
         )
 

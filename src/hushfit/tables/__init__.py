@@ -1,9 +1,10 @@
 """Users' files, read into tables and datasets."""
 
+from hushfit.tables.account import describe_dataset, describe_reading
 from hushfit.tables.cells import is_missing, is_number
-from hushfit.tables.combining import combine
+from hushfit.tables.combining import combine, read_tables
 from hushfit.tables.dataset import Dataset, LeftOut, Source
-from hushfit.tables.delimited import to_csv
+from hushfit.tables.delimited import to_csv, write_csv
 from hushfit.tables.grid import Grid, ReadOptions, read_grid
 from hushfit.tables.kinds import is_rw
 from hushfit.tables.matching import parse_assignments, parse_value, read_inputs, read_measured
@@ -19,6 +20,8 @@ __all__ = [
     "Source",
     "Table",
     "combine",
+    "describe_dataset",
+    "describe_reading",
     "is_missing",
     "is_number",
     "is_rw",
@@ -30,6 +33,8 @@ __all__ = [
     "read_inputs",
     "read_measured",
     "read_table",
+    "read_tables",
     "to_csv",
     "to_table",
+    "write_csv",
 ]

@@ -1,20 +1,28 @@
 """Several tables as one: batches are stacked, and recipes are joined to results."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
+from pathlib import Path
 
 import numpy as np
 
 from hushfit.errors import TableError
+from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.tables.cells import folded
 from hushfit.tables.dataset import LeftOut
+from hushfit.tables.grid import DETECT, ReadOptions
 from hushfit.tables.kinds import Kind, is_prediction
 from hushfit.tables.matching import match_labels
-from hushfit.tables.table import Field, Table
+from hushfit.tables.table import Field, Table, read_table
 
 _DATA = (Kind.NUMBER, Kind.TEXT)
+
+
+def read_tables(paths: Iterable[str | Path], options: ReadOptions = DETECT) -> Table:
+    """The files of one fit, as one table."""
+    return combine([read_table(path, options, max_rows=MAX_ROWS_TO_FIT) for path in paths])
 
 
 def combine(tables: Sequence[Table]) -> Table:

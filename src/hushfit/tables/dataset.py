@@ -34,6 +34,8 @@ class Dataset:
     y: Floats
     specimens: tuple[str, ...]
     """Each row's name: the user's own, or else "row 7" as a spreadsheet counts."""
+    rows: Integers | None = None
+    """Each row's position in the table that the dataset was made from, if there was one."""
     groups: Integers | None = None
     """The user's `--group` column, numbered from 0."""
     sources: tuple[Source, ...] = ()
@@ -47,6 +49,11 @@ class Dataset:
         """The positions of the inputs that are categories."""
         return tuple(index for index, column in enumerate(self.inputs) if column.levels)
 
+    @property
+    def is_simulated(self) -> bool:
+        """Whether the name of one of its files says so."""
+        return any("simulated" in source.name.casefold() for source in self.sources)
+
     def take(self, rows: Integers) -> "Dataset":
         """The same dataset with only these rows."""
         return replace(
@@ -54,5 +61,6 @@ class Dataset:
             X=self.X[rows],
             y=self.y[rows],
             specimens=tuple(self.specimens[row] for row in rows),
+            rows=None if self.rows is None else self.rows[rows],
             groups=None if self.groups is None else self.groups[rows],
         )

@@ -6,8 +6,10 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from pathlib import Path
 
-from hushfit.errors import TableError
+from hushfit.errors import HushfitError, TableError
+from hushfit.files import write_files
 from hushfit.tables.cells import is_number, plain
 from hushfit.tables.sheet import MAX_CELLS, Row, Sheet, filled_rows
 from hushfit.tables.units import is_unit
@@ -43,6 +45,13 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
         map(_written, row) for row in chain([header], rows)
     )
     return output.getvalue()
+
+
+def write_csv(path: Path, text: str, *, inputs: Iterable[Path] = ()) -> None:
+    """Save what `to_csv` gave, with the byte-order mark that Excel needs to read m³."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise HushfitError(f"The result is written as CSV. Name the file {path.stem}.csv.")
+    write_files({path: text.encode("utf-8-sig")}, inputs=inputs)
 
 
 def _written(value: object) -> str:

@@ -100,7 +100,7 @@ def read_field(field: Field, column: Column) -> Floats:
 
 
 def parse_value(text: str, column: Column) -> float:
-    """One typed value: a level's position, or a number with either decimal mark."""
+    """One typed value: a level's position, or a number. A lone point is a decimal point."""
     text = text.strip()
     if column.levels:
         if (position := _level_positions(column).get(folded(text))) is None:
@@ -109,12 +109,12 @@ def parse_value(text: str, column: Column) -> float:
     number = text.removesuffix(column.unit).strip()
     if number.endswith("%") and column.unit and "%" not in column.unit:
         raise TableError(f"{column.label}: {text!r} is not in {column.unit}.")
-    if is_ambiguous(number):
+    if is_ambiguous(number) and "," in number:
         low, high = sorted((to_number(number, mark) for mark in MARKS), key=abs)
         raise TableError(
-            f"{column.label}: {text!r} could be {low:g} or {high:g}. Write {low:.4f} or {high:g}."
+            f"{column.label}: {text!r} could be {low:g} or {high:g}. Write {low:g} or {high:g}."
         )
-    value = float(to_numbers([number], Notation())[0])
+    value = float(to_numbers([number], Notation("."))[0])
     if math.isnan(value):
         raise TableError(f"{column.label}: {text!r} is not a number. Give one, such as 12.5.")
     return value

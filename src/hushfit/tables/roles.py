@@ -1,18 +1,18 @@
 """Choosing a table's target, its inputs and its rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from hushfit.arrays import Floats, Integers
-from hushfit.columns import Column, find_column, simplified
+from hushfit.columns import Column, find_column
 from hushfit.errors import TableError
 from hushfit.limits import MAX_INPUTS, MAX_ROWS_TO_FIT, MIN_DISTINCT_ROWS
 from hushfit.tables.cells import folded
-from hushfit.tables.combining import combine
+from hushfit.tables.combining import read_tables
 from hushfit.tables.dataset import Dataset, LeftOut
 from hushfit.tables.defaults import (
     default_target,
@@ -23,8 +23,9 @@ from hushfit.tables.defaults import (
 from hushfit.tables.grid import DETECT, ReadOptions
 from hushfit.tables.kinds import UNLABELLED, Kind
 from hushfit.tables.matching import read_field
+from hushfit.tables.naming import excluded_rows, find_columns
 from hushfit.tables.sheet import too_many_rows
-from hushfit.tables.table import Field, Table, read_table
+from hushfit.tables.table import Field, Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,17 +46,17 @@ AUTOMATIC = Roles()
 def load_dataset(
     paths: Iterable[str | Path], roles: Roles = AUTOMATIC, options: ReadOptions = DETECT
 ) -> Dataset:
-    tables = [read_table(path, options, max_rows=MAX_ROWS_TO_FIT) for path in paths]
-    return make_dataset(combine(tables), roles)
+    return make_dataset(read_tables(paths, options), roles)
 
 
 def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
     """The complete rows of the target and inputs, with the reason for all that is left out."""
     if len(table) > MAX_ROWS_TO_FIT:
         raise too_many_rows(table.name, MAX_ROWS_TO_FIT)
-    table = _without_excluded(table, roles.exclude)
+    excluded = excluded_rows(table, roles.exclude)
+    rows, table = np.delete(np.arange(len(table)), list(excluded)), table.without(excluded)
     if ends_in_summary(table):
-        table = _without(table, {len(table) - 1: "the sum or the mean of the rows above"})
+        table = table.without({len(table) - 1: "the sum or the mean of the rows above"})
     group = _find(table, roles.group) if roles.group else None
     target, reasons = _assign(table, roles, group)
     inputs = [index for index in range(len(table.fields)) if index not in (target, *reasons)]
@@ -63,7 +64,8 @@ def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
     for index in (*inputs, target):
         if index == target or table.fields[index].kind is Kind.NUMBER:
             table.numbers(index)  # A typo is reported even in a row that has a gap.
-    kept = _complete_rows(table, [*inputs, target, *([] if group is None else [group])])
+    gaps = _incomplete_rows(table, [*inputs, target, *([] if group is None else [group])])
+    kept = table.without(gaps)
     reasons |= {index: "constant" for index in inputs if is_constant(kept.fields[index])}
     fields = [kept.fields[index] for index in inputs if index not in reasons]
     columns = tuple(map(_column, fields))
@@ -76,6 +78,7 @@ def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
         X=np.ascontiguousarray(values[:, :-1]),
         y=values[:, -1].copy(),
         specimens=kept.specimens,
+        rows=np.delete(rows[: len(table)], list(gaps)),
         groups=None if group is None else _numbered(kept.fields[group]),
         sources=table.sources,
         columns_left_out=left_out,
@@ -86,7 +89,7 @@ def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:
 
 def _assign(table: Table, roles: Roles, group: int | None) -> tuple[int, dict[int, str]]:
     """The target, and why each other column that is not an input is left out."""
-    chosen, ignored = _find_all(table, roles.inputs), _find_all(table, roles.ignore)
+    chosen, ignored = find_columns(table, roles.inputs), find_columns(table, roles.ignore)
     reasons = {} if group is None or group in chosen else {group: "the groups"}
     reasons |= dict.fromkeys(ignored, "ignored, as asked")
     if roles.target:
@@ -106,55 +109,11 @@ def _find(table: Table, name: str) -> int:
     return find_column(name, table.labels, where=table.name)
 
 
-def _find_all(table: Table, items: Sequence[str]) -> set[int]:
-    known = {simplified(text) for label in table.labels for text in (label, Column(label).name)}
-    return {_find(table, name) for name in _names(items, lambda text: simplified(text) in known)}
-
-
-def _names(items: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[str]:
-    """Split at commas, except those inside a known name."""
-    for item in items:
-        parts = [part for part in item.split(",") if part.strip()]
-        while parts:
-            whole = (n for n in range(len(parts), 1, -1) if is_known(",".join(parts[:n])))
-            length = next(whole, 1)
-            yield ",".join(parts[:length]).strip()
-            del parts[:length]
-
-
-def _without_excluded(table: Table, items: Sequence[str]) -> Table:
-    if not items:
-        return table
-    names = [
-        {folded(name), folded(table.row_name(row))} for row, name in enumerate(table.specimens)
-    ]
-    known = set().union(*names)
-    unwanted = set()
-    for name in _names(items, lambda text: folded(text) in known):
-        if folded(name) not in known:
-            raise TableError(
-                f"There is no specimen {name!r} to exclude in {table.name}. "
-                f"Name it like {table.specimens[0]!r} or {table.row_name(len(table) - 1)!r}."
-            )
-        unwanted.add(folded(name))
-    if all(its & unwanted for its in names):
-        raise TableError(f"Every specimen in {table.name} is excluded. Exclude fewer.")
-    return _without(
-        table, {row: "excluded, as asked" for row, its in enumerate(names) if its & unwanted}
-    )
-
-
-def _complete_rows(table: Table, needed: Sequence[int]) -> Table:
+def _incomplete_rows(table: Table, needed: Sequence[int]) -> dict[int, str]:
     fields = [table.fields[index] for index in dict.fromkeys(needed)]
     gaps = np.flatnonzero(np.any([field.missing for field in fields], axis=0)).tolist()
     lacking = {row: [field.label for field in fields if field.missing[row]] for row in gaps}
-    return _without(table, {row: f"no value for {', '.join(lacking[row])}" for row in gaps})
-
-
-def _without(table: Table, reasons: dict[int, str]) -> Table:
-    left_out = tuple(LeftOut(table.specimens[row], reason) for row, reason in reasons.items())
-    kept = table.take(np.delete(np.arange(len(table)), list(reasons)))
-    return replace(kept, rows_left_out=table.rows_left_out + left_out)
+    return {row: f"no value for {', '.join(labels)}" for row, labels in lacking.items()}
 
 
 def _column(field: Field) -> Column:

@@ -1,7 +1,7 @@
 """A table: labelled columns, with a row for each specimen."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -120,6 +120,12 @@ class Table:
 
     def take(self, positions: Integers) -> "Table":
         return replace(self, fields=tuple(field.take(positions) for field in self.fields))
+
+    def without(self, reasons: Mapping[int, str]) -> "Table":
+        """This table less the rows at these positions, each of which is listed with its reason."""
+        left_out = tuple(LeftOut(self.specimens[row], reason) for row, reason in reasons.items())
+        kept = self.take(np.delete(np.arange(len(self)), list(reasons)))
+        return replace(kept, rows_left_out=self.rows_left_out + left_out)
 
     def with_column(self, label: str, values: ArrayLike) -> "Table":
         """This table with a computed column at its end. NaN is a missing value."""

@@ -8,11 +8,13 @@ from hushfit.validation.folds import (
     replicate_groups,
     splits,
 )
+from hushfit.validation.held_out import HeldOut
 from hushfit.validation.replicates import ReplicateScatter, replicate_scatter
 from hushfit.validation.scores import Scores, score
 
 __all__ = [
     "Difference",
+    "HeldOut",
     "Predictor",
     "ReplicateScatter",
     "Scores",

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hushfit.acoustics.bands import OCTAVES_HZ, THIRD_OCTAVES_HZ
-from hushfit.acoustics.results import RatedSpectra
-from hushfit.acoustics.spectra import Spectra
+from hushfit.measurements.results import RatedSpectra
+from hushfit.measurements.spectra import Spectra
 from hushfit.report import theme
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table
@@ -23,14 +23,14 @@ _MOST_NAMED = len(theme.PALETTE) * len(_MARKERS)
 _LIMIT_STYLE: dict[str, Any] = {"marker": "^", "markersize": 6, "linestyle": "", "zorder": 3}
 
 
-def band_positions(frequencies_hz: Sequence[float]) -> list[int]:
+def band_places(frequencies_hz: Sequence[float]) -> list[int]:
     """Where bands go along an axis that `band_axes` has labelled."""
     return list(map(THIRD_OCTAVES_HZ.index, frequencies_hz))
 
 
 def band_axes(axes: Axes, lowest_hz: float, highest_hz: float) -> None:
-    first, last = band_positions([lowest_hz, highest_hz])
-    axes.set_xticks(band_positions(OCTAVES_HZ), [f"{band:g}" for band in OCTAVES_HZ])
+    first, last = band_places([lowest_hz, highest_hz])
+    axes.set_xticks(band_places(OCTAVES_HZ), [f"{band:g}" for band in OCTAVES_HZ])
     axes.set_xticks(range(first, last + 1), minor=True)
     axes.set(
         xlim=(first - 0.5, last + 0.5),
@@ -55,10 +55,10 @@ def specimen_chart(rated: RatedSpectra, series: int, numbers: Table) -> Chart:
         size = plot + margin + [2, 8]
         figure.set_size_inches(*size / _MM_PER_INCH)
         axes = figure.add_axes((*margin / size, *plot / size))
-        x = np.array(band_positions(spectra.frequencies_hz))
+        x = np.array(band_places(spectra.frequencies_hz))
         axes.plot(x, values, marker="o", markersize=3.5, label="R")
         if np.isfinite(reference).all():
-            on_contour = band_positions(contour.bands_hz)
+            on_contour = band_places(contour.bands_hz)
             axes.plot(on_contour, reference, "--", color=theme.INK, label="Shifted reference")
         if at_limit.any():
             limit = {"color": theme.VERMILION, "label": "Limit of measurement", **_LIMIT_STYLE}
@@ -76,7 +76,7 @@ def overlay_chart(spectra: Spectra) -> Chart:
 
     def draw(figure: Figure) -> None:
         (axes,) = theme.panels(figure, height=3.6, right=1.9 if named else 0.15)
-        x = np.array(band_positions(spectra.frequencies_hz))
+        x = np.array(band_places(spectra.frequencies_hz))
         lines = []
         for series, (values, at_limit) in enumerate(
             zip(spectra.values, spectra.at_limit, strict=True)

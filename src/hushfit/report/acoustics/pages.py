@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
-from hushfit.acoustics.conditions import diagnose_spectra
-from hushfit.acoustics.results import RatedSpectra, title
+from hushfit.acoustics.rating import title
 from hushfit.errors import HushfitError
+from hushfit.measurements.conditions import diagnose_spectra
+from hushfit.measurements.results import RatedSpectra
 from hushfit.report.acoustics.charts import overlay_chart
 from hushfit.report.acoustics.diagnosis import mass_law_section
 from hushfit.report.acoustics.sheet import make_sheet

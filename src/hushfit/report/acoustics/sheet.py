@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hushfit.acoustics.curves import TERMS
-from hushfit.acoustics.levels import AREA, VOLUME
-from hushfit.acoustics.rating import round_half_away
-from hushfit.acoustics.results import RatedSpectra, title
+from hushfit.acoustics.rating import round_half_away, title
 from hushfit.acoustics.uncertainty import (
     ONE_SIDED_95,
     SITUATIONS,
@@ -15,6 +13,8 @@ from hushfit.acoustics.uncertainty import (
     rating_uncertainty,
 )
 from hushfit.columns import Column, simplified
+from hushfit.measurements.levels import AREA, VOLUME
+from hushfit.measurements.results import RatedSpectra
 from hushfit.report.acoustics.charts import specimen_chart
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, number

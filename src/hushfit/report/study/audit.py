@@ -15,10 +15,9 @@ from hushfit.report.study.measures import headings
 from hushfit.report.table import Table, listed, spec_near, with_unit
 from hushfit.report.theme import BLUE, GREY, INK, VERMILION, label, legend_above, panels
 from hushfit.study import Audit, Study
-from hushfit.study.audit import HeldOut
 from hushfit.study.contender import TITLES
 from hushfit.study.split import TEST
-from hushfit.validation import Difference
+from hushfit.validation import Difference, HeldOut
 
 # The figure's axes end at this many standard deviations of the target.
 _REACH = 2.0

@@ -111,9 +111,10 @@ def _of_smote(audit: Audit) -> str:
 
 def _splitting(study: Study) -> str:
     partition, split = study.partition, study.settings.split
+    kind = "simulated specimens" if study.dataset.is_simulated else "specimens"
     source = "as given" if study.split.is_fixed else f"by the best of {split.repeats} random splits"
     return (
-        f"The {len(study.dataset.y)} specimens were divided into {len(partition.training.y)} "
+        f"The {len(study.dataset.y)} {kind} were divided into {len(partition.training.y)} "
         f"training and {len(partition.test.y)} test rows {source}. Configurations were scored by "
         "the sum of 1 − p for the Kolmogorov–Smirnov, pooled t and Levene "
         f"({split.levene_centre}-centred) tests and of {split.effect_weight:g} × |Cohen’s d|, for "

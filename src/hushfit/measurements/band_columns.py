@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.acoustics.band_files import limit_value
 from hushfit.acoustics.bands import band_frequency
 from hushfit.acoustics.curves import RATED_BANDS_HZ
 from hushfit.acoustics.rating import MAX_DECIBELS, Rating, rate
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.errors import TableError
+from hushfit.measurements.band_files import limit_value
 from hushfit.tables import Table
 from hushfit.tables.cells import Notation, to_numbers
 from hushfit.tables.table import Field

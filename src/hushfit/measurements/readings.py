@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hushfit.acoustics import headers
 from hushfit.acoustics.bands import listed
-from hushfit.acoustics.spectra import Spectra
 from hushfit.errors import TableError
+from hushfit.measurements import headers
+from hushfit.measurements.spectra import Spectra
 from hushfit.tables import is_missing
 from hushfit.tables.cells import folded
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from hushfit.acoustics.bands import listed
 from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate, title
-from hushfit.acoustics.readings import holds_room_levels
-from hushfit.acoustics.spectra import Spectra
 from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
 from hushfit.arrays import Flags, Floats
 from hushfit.errors import TableError
+from hushfit.measurements.readings import holds_room_levels
+from hushfit.measurements.spectra import Spectra
 from hushfit.tables import to_csv
 
 _MAIN = ("rw", "stc", "oitc")

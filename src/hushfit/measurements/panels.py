@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hushfit import tables
-from hushfit.acoustics.band_columns import BandColumns, band_positions, read_bands
 from hushfit.acoustics.bands import band_frequency, listed
-from hushfit.acoustics.conditions import read_conditions
 from hushfit.acoustics.curves import RW_OCTAVES
 from hushfit.acoustics.diagnosis import Diagnosis, diagnose
 from hushfit.acoustics.figures import RW, Figure, find_figure
 from hushfit.acoustics.surface_mass import SurfaceMass, find_surface_mass
-from hushfit.arrays import Flags, Floats, Integers
+from hushfit.arrays import Floats, Integers
 from hushfit.errors import TableError
-from hushfit.limits import MAX_ROWS_TO_FIT
+from hushfit.measurements.band_columns import BandColumns, band_positions, read_bands
+from hushfit.measurements.conditions import read_conditions
 from hushfit.tables import Dataset, LeftOut, ReadOptions, Roles, Table, is_rw
 from hushfit.tables.grid import DETECT
-from hushfit.tables.roles import AUTOMATIC, _find_all, _without_excluded
+from hushfit.tables.naming import excluded_rows, find_columns
+from hushfit.tables.roles import AUTOMATIC
 from hushfit.tables.table import Field
-
-_MOST_NAMED = 8
+from hushfit.wording import abridged
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -56,8 +56,7 @@ def load_dataset(
     spectrum: bool = False,
 ) -> Dataset:
     """`make_dataset` of the files, stacked or joined; with `spectrum`, its `whole_spectra`."""
-    read = [tables.read_table(path, options, max_rows=MAX_ROWS_TO_FIT) for path in paths]
-    dataset = make_dataset(tables.combine(read), roles, area_m2=area_m2)
+    dataset = make_dataset(tables.read_tables(paths, options), roles, area_m2=area_m2)
     return whole_spectra(dataset) if spectrum else dataset
 
 
@@ -68,29 +67,18 @@ def make_dataset(
 
     The test window's area defaults to the table's own, as `reduce` writes it, or to 0.8 m².
     """
-    table, roles = _without_excluded(table, roles.exclude), replace(roles, exclude=())
-    table, roles, ignored = _without_ignored_results(table, roles)
+    # A specimen is often excluded for its unreadable bands, so it goes before they are rated.
+    excluded = excluded_rows(table, roles.exclude)
+    rows, table = np.delete(np.arange(len(table)), list(excluded)), table.without(excluded)
+    table, roles, ignored = _without_ignored_results(table, replace(roles, exclude=()))
     figure = _figure_to_add(table, roles)
     if figure:
         table, roles = _with_figure(table, figure), replace(roles, target=figure.column.label)
     dataset = tables.make_dataset(table, roles)
-    dataset = replace(dataset, columns_left_out=dataset.columns_left_out + ignored)
-    if not (figure or is_rw(dataset.target.label)):
-        return dataset
-    used = table.take(_rows_of(dataset, table))
-    bands = read_bands(used) if band_positions(used) else None
-    notices = [*dataset.notices, *(_on_bands(dataset, bands, figure) if bands else ())]
-    if not is_rw(dataset.target.label):
-        return replace(dataset, notices=tuple(notices))
-    test = read_conditions(used.labels, _numbers(used), area_m2)
-    dataset = replace(dataset, notices=(*notices, *test.notices))
-    return Panels(
-        **_as_dataset(dataset),
-        area_m2=test.area_m2,
-        mass_kg_m2=test.mass_kg_m2,
-        mass_of_inputs=_mass_of_inputs(dataset, used),
-        bands=bands,
-    )
+    assert dataset.rows is not None
+    used, left_out = table.take(dataset.rows), dataset.columns_left_out + ignored
+    dataset = replace(dataset, rows=rows[dataset.rows], columns_left_out=left_out)
+    return _with_acoustics(dataset, used, figure, area_m2)
 
 
 def whole_spectra(dataset: Dataset) -> Panels:
@@ -126,6 +114,27 @@ def whole_spectra(dataset: Dataset) -> Panels:
     return replace(dataset, target=RW.column, y=RW.of(rating), bands=kept, notices=notices)
 
 
+def _with_acoustics(
+    dataset: Dataset, used: Table, figure: Figure | None, area_m2: float | None
+) -> Dataset:
+    """`used` holds the dataset's rows, and `figure` is the rating that was added as its target."""
+    if not (figure or is_rw(dataset.target.label)):
+        return dataset
+    bands = read_bands(used) if band_positions(used) else None
+    notices = [*dataset.notices, *(_on_bands(dataset, bands, figure) if bands else ())]
+    if not is_rw(dataset.target.label):
+        return replace(dataset, notices=tuple(notices))
+    test = read_conditions(used.labels, _numbers(used), area_m2)
+    dataset = replace(dataset, notices=(*notices, *test.notices))
+    return Panels(
+        **_as_dataset(dataset),
+        area_m2=test.area_m2,
+        mass_kg_m2=test.mass_kg_m2,
+        mass_of_inputs=_mass_of_inputs(dataset, used),
+        bands=bands,
+    )
+
+
 def _as_dataset(dataset: Dataset) -> dict[str, Any]:
     return {field.name: getattr(dataset, field.name) for field in fields(Dataset)}
 
@@ -136,7 +145,7 @@ def _without_ignored_results(
     """An ignored band is not rated or modelled, and an ignored Rw gives way to the bands."""
     if not (bands := band_positions(table)):
         return table, roles, ()
-    ignored = _find_all(table, roles.ignore)
+    ignored = find_columns(table, roles.ignore)
     gone = sorted(at for at in ignored if at in bands or is_rw(table.labels[at]))
     return (
         replace(table, fields=tuple(f for at, f in enumerate(table.fields) if at not in gone)),
@@ -179,17 +188,6 @@ def _with_figure(table: Table, figure: Figure) -> Table:
     return replace(table, fields=tuple(f for f in others if f is rated or not _holds(f, figure)))
 
 
-def _rows_of(dataset: Dataset, table: Table) -> Integers:
-    """The dataset's rows are the table's in order, less those that are incomplete."""
-    columns = [table.labels.index(column.label) for column in (*dataset.inputs, dataset.target)]
-    complete = ~np.any([table.fields[at].missing for at in columns], axis=0)
-    numeric = [not column.levels for column in (*dataset.inputs, dataset.target)]
-    offered = _numbers(table)[:, columns][:, numeric].tolist()
-    remaining = iter(np.flatnonzero(complete).tolist())
-    wanted = np.column_stack([dataset.X, dataset.y])[:, numeric].tolist()
-    return np.array([next(row for row in remaining if offered[row] == its) for its in wanted])
-
-
 def _numbers(table: Table) -> Floats:
     return np.column_stack([field.values for field in table.fields])
 
@@ -225,19 +223,15 @@ def _on_bands(dataset: Dataset, bands: BandColumns, added: Figure | None) -> Ite
     if added:
         yield f"{figure.title} is rated from the bands and is the target."
     elif (differs := np.abs(figure.of(rating) - dataset.y) >= 1).any():
+        names = abridged(list(compress(dataset.specimens, differs)))
         yield (
             f"{dataset.target.label!r} is 1 dB or more from the rating of the bands for "
-            f"{_named(dataset, differs)}. Correct it, or delete the column to use the bands."
+            f"{names}. Correct it, or delete the column to use the bands."
         )
     needed = np.isin(bands.frequencies_hz, rating.bands_of(figure.name))
     if (limited := np.logical_or.reduce(bands.at_limit[:, needed], axis=1)).any():
+        names = abridged(list(compress(dataset.specimens, limited)))
         yield (
-            f"{figure.title} is only a lower bound for {_named(dataset, limited)}, which reached "
+            f"{figure.title} is only a lower bound for {names}, which reached "
             "the limit of measurement. It is used as it stands."
         )
-
-
-def _named(dataset: Dataset, flags: Flags) -> str:
-    names = [dataset.specimens[row] for row in np.flatnonzero(flags)]
-    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

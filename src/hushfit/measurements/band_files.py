@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from hushfit.acoustics import headers
 from hushfit.acoustics.bands import band_frequency
 from hushfit.acoustics.curves import RATED_BANDS_HZ
 from hushfit.acoustics.rating import MAX_DECIBELS
-from hushfit.acoustics.spectra import Spectra
 from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
 from hushfit.errors import TableError
+from hushfit.measurements import headers
+from hushfit.measurements.spectra import Spectra
 from hushfit.tables import Grid, ReadOptions, is_missing, is_number, read_grid, to_table
 from hushfit.tables.cells import folded
 from hushfit.tables.grid import DETECT

@@ -5,13 +5,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from hushfit.acoustics import headers
 from hushfit.acoustics.bands import listed
-from hushfit.acoustics.readings import Quantity, Reading, readings_by_specimen, refuse_hidden_groups
 from hushfit.acoustics.reduction import SourcePosition, sound_reduction_index
-from hushfit.acoustics.spectra import Spectra
 from hushfit.arrays import Flags, Floats
 from hushfit.errors import HushfitError, TableError
+from hushfit.measurements import headers
+from hushfit.measurements.readings import (
+    Quantity,
+    Reading,
+    readings_by_specimen,
+    refuse_hidden_groups,
+)
+from hushfit.measurements.spectra import Spectra
 from hushfit.tables.cells import plain
 
 AREA = "Test area (m²)"

@@ -7,10 +7,10 @@ import numpy as np
 
 from hushfit.acoustics.diagnosis import Diagnosis, diagnose
 from hushfit.acoustics.physics import USUAL_AREA_M2, Window
-from hushfit.acoustics.results import RatedSpectra
 from hushfit.acoustics.surface_mass import find_surface_mass, why_no_surface_mass
 from hushfit.arrays import Floats
 from hushfit.columns import simplified
+from hushfit.measurements.results import RatedSpectra
 from hushfit.tables.cells import Notation, to_numbers
 
 _AREA_LABELS = ("testaream2", "specimenaream2", "windowaream2", "aream2")

@@ -1,0 +1,1 @@
+"""Files of sound measurements: room levels, spectra, and recipes with their bands."""

@@ -1,0 +1,19 @@
+"""Using a model: answers for recipes, and their check against new measurements."""
+
+from hushfit.predicting.check import Check
+from hushfit.predicting.predictions import (
+    ANSWER_COLUMNS,
+    Predictions,
+    describe_answer,
+    predict_recipe,
+    predict_table,
+)
+
+__all__ = [
+    "ANSWER_COLUMNS",
+    "Check",
+    "Predictions",
+    "describe_answer",
+    "predict_recipe",
+    "predict_table",
+]

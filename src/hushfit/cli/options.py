@@ -1,5 +1,9 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 import click
 
 seed = click.option(
@@ -23,3 +27,24 @@ level = click.option(
     show_default=True,
     help="Share of new specimens that the interval should hold.",
 )
+
+
+def scheduler(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --scheduler to a command that takes `jobs`."""
+
+    @click.option(
+        "--scheduler",
+        "address",
+        metavar="ADDRESS",
+        help="Use every core of this Dask cluster, in place of --jobs.",
+    )
+    @wraps(command)
+    def connected(address: str | None, **values: Any) -> Any:
+        if not address:
+            return command(**values)
+        from hushfit.parallel import on_cluster
+
+        with on_cluster(address):
+            return command(**values | {"jobs": -1})
+
+    return connected

@@ -102,6 +102,9 @@ def test_the_audit_replaces_its_own_first_files_but_keeps_another_model(
 ):
     assert write_study(study, tmp_path) is write_study(audited, tmp_path) is None
     assert "Table A1." in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert write_study(study, tmp_path).exists()
+    write_study(audited, tmp_path)
+    assert not (tmp_path / "earlier").exists()
     (tmp_path / "model.json").write_text("another", encoding="utf-8")
     assert (write_study(audited, tmp_path) / "model.json").read_text(encoding="utf-8") == "another"
 

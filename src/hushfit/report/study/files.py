@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hushfit.files import MODEL_FILE, write_files, write_run
+from hushfit.files import MODEL_FILE, write_run
 from hushfit.formula import Formula
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model.file import to_json
@@ -50,11 +50,8 @@ def write_study(
     An audited study replaces its own unaudited files, which hold nothing that it lacks.
     """
     files = study_files(study, progress=progress)
-    unaudited, there = to_json(replace(study, audit=None).model).encode(), folder / MODEL_FILE
-    if study.audit and there.is_file() and there.read_bytes() == unaudited:
-        write_files({folder / name: content for name, content in files.items()}, inputs=inputs)
-        return None
-    return write_run(folder, files, inputs=inputs)
+    unaudited = to_json(replace(study, audit=None).model) if study.audit else None
+    return write_run(folder, files, inputs=inputs, interim_model=unaudited)
 
 
 def study_record(study: Study) -> dict[str, Any]:

@@ -1,0 +1,138 @@
+import errno
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from hushfit.errors import HushfitError
+from hushfit.files import write_files, write_run
+
+
+def run(name):
+    return {"report.html": f"report {name}", "model.json": f"model {name}"}
+
+
+def visible(folder):
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
+
+
+def failing_at(call, function, code):
+    calls = iter(range(1, 100))
+
+    def fail(*args):
+        if next(calls) == call:
+            raise OSError(code, os.strerror(code))
+        return function(*args)
+
+    return fail
+
+
+def test_text_is_written_as_utf8_with_its_own_line_ends(tmp_path):
+    write_files({tmp_path / "new" / "a.csv": "kg/m³\n"})
+    assert (tmp_path / "new" / "a.csv").read_bytes() == b"kg/m\xc2\xb3\n"
+
+
+def test_each_different_model_is_kept_with_its_report(tmp_path):
+    kept = [write_run(tmp_path, run(name)) for name in "AABC"]
+    assert kept == [None, None, tmp_path / "earlier/1", tmp_path / "earlier/2"]
+    assert [visible(folder) for folder in kept[2:]] == [run("A"), run("B")]
+    assert run("C").items() <= visible(tmp_path).items()
+
+
+def test_a_studys_files_move_with_it_and_the_users_own_stay(tmp_path):
+    study = run("A") | {"tables.xlsx": "tables", "figures/figure-08-split.svg": "figure"}
+    write_run(tmp_path, study)
+    write_files({tmp_path / "figures/figure-1.png": "photo"})
+    assert visible(write_run(tmp_path, run("B"))) == study
+    current = {name for name in visible(tmp_path) if not name.startswith("earlier")}
+    assert current == {*run("B"), "figures/figure-1.png"}
+
+
+def test_a_users_own_report_is_kept(tmp_path):
+    write_files({tmp_path / "report.html": "mine", tmp_path / "tables.xlsx": "mine too"})
+    assert visible(write_run(tmp_path, run("A"))) == {"report.html": "mine"}
+    assert visible(tmp_path)["tables.xlsx"] == "mine too"
+
+
+@pytest.mark.parametrize(("before", "kept"), [("final", []), ("other", ["other"])])
+def test_an_interim_model_leaves_no_copy_of_itself_or_of_a_repeated_run(tmp_path, before, kept):
+    write_run(tmp_path, run(before))
+    for _ in range(3):
+        write_run(tmp_path, run("interim"))
+        write_run(tmp_path, run("final"), interim_model="model interim")
+    assert [visible(folder) for folder in tmp_path.glob("earlier/*")] == list(map(run, kept))
+
+
+def test_an_input_is_neither_overwritten_nor_moved(tmp_path):
+    table = tmp_path / "tables.xlsx"
+    write_run(tmp_path, run("A"))
+    write_files({table: "measurements"})
+    with pytest.raises(HushfitError, match="is an input"):
+        write_run(tmp_path, run("B") | {"tables.xlsx": "results"}, inputs=[table])
+    write_run(tmp_path, run("B"), inputs=[table])
+    assert table.read_text("utf-8") == "measurements"
+
+
+@pytest.mark.parametrize("call", [1, 2, 3, 4])
+def test_a_full_disk_changes_nothing_and_the_next_run_works(tmp_path, monkeypatch, call):
+    write_run(tmp_path, run("A"))
+    monkeypatch.setattr(os, "fsync", failing_at(call, os.fsync, errno.ENOSPC))
+    with pytest.raises(HushfitError, match=r"Cannot write .* No space left"):
+        write_run(tmp_path, run("B"))
+    assert visible(tmp_path) == run("A")
+    assert not list(tmp_path.rglob("*.tmp"))
+    assert write_run(tmp_path, run("B")) == tmp_path / "earlier/1"
+
+
+def test_a_read_only_folder_gets_a_message_and_is_unchanged(tmp_path, monkeypatch):
+    write_run(tmp_path, run("A"))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", failing_at(1, os.open, errno.EROFS))
+        with pytest.raises(HushfitError, match=r"Cannot write .* Read-only"):
+            write_run(tmp_path, run("B"))
+    assert visible(tmp_path) == run("A")
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    write_run(tmp_path, run("A"))
+    monkeypatch.setattr(os, "access", lambda path, mode: Path(path).name != "model.json")
+    with pytest.raises(HushfitError, match="read-only"):
+        write_run(tmp_path, run("B"))
+    assert visible(tmp_path) == run("A")
+
+
+def test_a_folder_in_a_files_place_stops_every_write(tmp_path):
+    (tmp_path / "b").mkdir()
+    with pytest.raises(HushfitError, match="not a plain file"):
+        write_files({tmp_path / "a": "a", tmp_path / "b": "b"})
+    assert visible(tmp_path) == {}
+
+
+KILLED = """
+import os, pathlib, sys
+from hushfit.files import write_run
+move, calls = pathlib.Path.replace, iter(range(1, 100))
+pathlib.Path.replace = lambda *a: os._exit(9) if next(calls) == int(sys.argv[2]) else move(*a)
+write_run(pathlib.Path(sys.argv[1]), {"report.html": "report B", "model.json": "model B"})
+"""
+
+
+@pytest.mark.parametrize("move", "1234")
+def test_a_process_killed_at_any_step_loses_nothing_and_leaves_no_lock(tmp_path, move):
+    write_run(tmp_path, run("A"))
+    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path, move]).returncode == 9
+    assert visible(tmp_path)["model.json"] == "model A"
+    write_run(tmp_path, run("C"))
+    assert run("A") in [visible(folder) for folder in tmp_path.glob("earlier/*")]
+
+
+def test_runs_that_share_a_folder_each_survive_whole(tmp_path):
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda name: write_run(tmp_path, run(name)), "ABCDEF"))
+    folders = [tmp_path, *tmp_path.glob("earlier/*")]
+    found = [{name: (folder / name).read_text("utf-8") for name in run("")} for folder in folders]
+    assert sorted(found, key=str) == list(map(run, "ABCDEF"))

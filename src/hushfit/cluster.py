@@ -25,7 +25,7 @@ class _Backend(DaskDistributedBackend):
         # Told of one core, joblib would keep the work on this machine.
         return max(2, sum(self.client.nthreads().values()))
 
-    def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
+    def submit(self, func: Any, callback: Callable[[Any], object]) -> Future[Any]:
         # joblib waits for ever on a task that Dask gives up, such as one that kills its workers.
         future = super().submit(func, callback)
         future.add_done_callback(lambda done: done.exception() and callback(done.exception()))

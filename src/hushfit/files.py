@@ -19,11 +19,10 @@ def write_files(contents: Mapping[Path, str | bytes], *, inputs: Iterable[Path] 
     `inputs` are the user's own files, which are never overwritten.
     """
     refuse_to_overwrite(contents, inputs)
-    for path in contents:
-        _refuse_to_replace(path)
-    drafts = {path: path.with_name(f".{uuid.uuid4().hex}.tmp") for path in contents}
+    drafts = {path: path.parent / f".{uuid.uuid4().hex}.tmp" for path in contents}
     try:
         for path, content in contents.items():
+            _refuse_to_replace(path)
             path.parent.mkdir(parents=True, exist_ok=True)
             with drafts[path].open("xb") as draft:
                 draft.write(_encoded(content))
@@ -71,7 +70,7 @@ def write_run(
 
 
 def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    for source in inputs:
+    for source in filter(os.path.exists, inputs):
         if _is_among(source, outputs):
             raise HushfitError(f"{source} is an input and would be overwritten. Change --out.")
 
@@ -119,12 +118,12 @@ def _drop_needless_copy(folder: Path, model: bytes) -> None:
 
 
 def _is_among(path: Path, others: Iterable[Path]) -> bool:
-    return os.path.exists(path) and any(map(path.samefile, filter(os.path.exists, others)))
+    return path.exists() and any(map(path.samefile, filter(os.path.exists, others)))
 
 
 def _refuse_to_replace(path: Path) -> None:
     """Renaming over a file asks nothing of the file itself."""
-    if os.path.exists(path) and not (path.is_file() and os.access(path, os.W_OK)):
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise HushfitError(f"{path} is read-only, or is not a plain file. Choose another place.")
 
 

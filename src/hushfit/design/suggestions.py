@@ -16,13 +16,13 @@ from hushfit.design.request import Target
 from hushfit.design.space import Space
 from hushfit.errors import HushfitError, TableError
 from hushfit.formula.features import feature_matrix, features_of
+from hushfit.limits import MAX_CANDIDATES
 from hushfit.model import Model, Specimens
 from hushfit.parallel import run_tasks
 from hushfit.tables import Table, read_inputs
 
 _USUAL_COUNT = 5
 _GENERATED = 6_000
-_MOST_CANDIDATES = 20_000
 # A recipe this close to a specimen, in shares of the ranges, is a repeat in all but name.
 _TOO_CLOSE = 0.1
 
@@ -119,8 +119,8 @@ def _is_apart(X: Floats, specimens: Floats, space: Space) -> Flags:
 
 
 def _listed_recipes(table: Table, model: Model) -> Floats:
-    if len(table) > _MOST_CANDIDATES:
-        raise TableError(f"{table.name} is over the limit of {_MOST_CANDIDATES:,} candidates.")
+    if len(table) > MAX_CANDIDATES:
+        raise TableError(f"{table.name} is over the limit of {MAX_CANDIDATES:,} candidates.")
     X = read_inputs(table, model.inputs)
     for row, index in np.argwhere(np.isnan(X)):
         raise TableError(

@@ -7,12 +7,12 @@ from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.baselines import quadratic_terms
 from hushfit.estimators.regressions import FAMILIES, RegressionFamily
+from hushfit.limits import MAX_REGRESSION_CELLS
 from hushfit.measurements.panels import Panels
 from hushfit.model.panel import NEEDS_MASS, Panel
 from hushfit.tables import Dataset
 
 MODELS = ("formula", "multigene", *FAMILIES)
-_MOST_REGRESSION_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,9 +80,9 @@ class FitSettings:
 
             return MultigeneRegressor(random_state=self.seed)
         cells = len(dataset.y) * quadratic_terms(dataset.inputs)
-        if self.model in ("interaction", "quadratic") and cells > _MOST_REGRESSION_CELLS:
+        if self.model in ("interaction", "quadratic") and cells > MAX_REGRESSION_CELLS:
             raise HushfitError(
-                f"The {self.model} model is limited to {_MOST_REGRESSION_CELLS:,} rows times "
+                f"The {self.model} model is limited to {MAX_REGRESSION_CELLS:,} rows times "
                 f"terms; this table has about {cells:,}. Use fewer --inputs, or another --model."
             )
         return RegressionFamily(self.model)

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from hushfit.errors import HushfitError, TableError
 from hushfit.files import write_files
+from hushfit.limits import MAX_CELLS
 from hushfit.tables.cells import is_number, plain
-from hushfit.tables.sheet import MAX_CELLS, Row, Sheet, filled_rows
+from hushfit.tables.sheet import Row, Sheet, filled_rows
 from hushfit.tables.units import is_unit
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}

@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hushfit.errors import TableError
-from hushfit.limits import MAX_ROWS_TO_PREDICT
+from hushfit.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS_TO_PREDICT
 
-MAX_CELLS = 10_000_000
-MAX_COLUMNS = 2_000
 _MAX_LINES = 2 * MAX_ROWS_TO_PREDICT + 1_000  # Some programs leave every other line empty.
 
 Row = tuple[str, ...]

@@ -6,6 +6,7 @@ from itertools import count
 
 from hushfit.acoustics.rating import title
 from hushfit.errors import HushfitError
+from hushfit.limits import MAX_SHEETS
 from hushfit.measurements.conditions import diagnose_spectra
 from hushfit.measurements.results import RatedSpectra
 from hushfit.report.acoustics.charts import overlay_chart
@@ -15,7 +16,6 @@ from hushfit.report.page import render
 from hushfit.report.table import Table, number
 
 OVERVIEW = "ratings.html"
-MAX_SHEETS = 500
 
 
 def rating_pages(

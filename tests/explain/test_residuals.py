@@ -45,6 +45,14 @@ def test_errors_that_grow_with_the_result_are_not_outliers_but_a_slip_among_them
     assert np.flatnonzero(outliers(measured, predicted)).tolist() == [150]
 
 
+def test_a_cluster_of_easy_rows_does_not_make_outliers_of_the_others():
+    rng = np.random.default_rng(0)
+    predicted = rng.uniform(1, 2, 66)
+    measured = predicted + rng.normal(size=66) * np.repeat([0.01, 0.2], [44, 22])
+    measured[60] += 2
+    assert np.flatnonzero(outliers(measured, predicted)).tolist() == [60]
+
+
 @pytest.mark.parametrize("rows", [12, 27, 200])
 def test_at_most_about_one_clean_table_in_twenty_gets_a_flag(rows):
     line = np.arange(float(rows))

@@ -11,7 +11,8 @@ from hushfit.explain.sampling import sample_rows
 
 _MOST_ROWS_FOR_SHAPIRO = 5000
 _FALSE_ALARM_RATE = 0.05
-_NEIGHBOURS = 31
+_NEIGHBOURS = (7, 31)
+_BULK = 0.9
 # As a share of the target's spread. It keeps the rounding errors of an exact fit from counting.
 _NEGLIGIBLE = 1e-3
 
@@ -52,8 +53,9 @@ def residual_statistics(residuals: Floats) -> ResidualStatistics:
 def outliers(measured: Floats, predicted: Floats) -> Flags:
     """Residuals so large that at most one table in twenty with normal errors holds one.
 
-    The spread comes from the median absolute residual, so outliers cannot hide each other.
-    Errors often grow with the result, so the rows with similar predictions can raise it.
+    The spread comes from quantiles of the absolute residuals, so outliers cannot hide each other.
+    A cluster of easy rows makes the median tiny, so the 90th percentile can raise the spread. So
+    can the rows with similar predictions, since errors often grow with the result.
     """
     flags = np.zeros(len(measured), dtype=np.bool_)
     rows = np.argsort(predicted, kind="stable")
@@ -61,8 +63,13 @@ def outliers(measured: Floats, predicted: Floats) -> Flags:
     if len(rows) < 3:
         return flags
     sizes = np.abs(measured - predicted)[rows]
-    nearby = median_filter(sizes, min(_NEIGHBOURS, len(rows)), mode="mirror")
-    spread = np.maximum(nearby, np.median(sizes)) / stats.norm.ppf(0.75)
+    neighbours = int(np.clip(len(rows) // 6, *_NEIGHBOURS)) | 1
+    nearby = median_filter(sizes, min(neighbours, len(rows)), mode="mirror")
+    overall = max(
+        np.quantile(sizes, share, method="lower") / stats.halfnorm.ppf(share)
+        for share in (0.5, _BULK)
+    )
+    spread = np.maximum(nearby / stats.halfnorm.ppf(0.5), overall)
     # A spread from medians is worth a standard deviation of only about half the rows.
     limit = stats.t.isf(_FALSE_ALARM_RATE / (2 * len(rows)), len(rows) / 2)
     flags[rows] = sizes > limit * np.maximum(spread, _NEGLIGIBLE * measured.std())

@@ -17,6 +17,15 @@ class Lesson:
     weights: Floats
     floor: float
     """The labels' own mean squared error. Matching them much better than this gains nothing."""
+    rows_searched: int
+    """A search sees this many of the rows; all of them judge what it finds."""
+    node_cost: float = 0.0
+
+    def merit(self, formula: Formula) -> float:
+        """Expected error and size in one figure; lower is better."""
+        size = formula.nodes + len(formula.terms)
+        # Each further node costs less than the last: one more does not spoil what is already long.
+        return self.loss(formula) + 0.07 * float(np.sqrt(size)) + self.node_cost * size
 
     def loss(self, formula: Formula) -> float:
         """The logarithm of the mean squared error to expect of the formula on new specimens."""
@@ -47,7 +56,7 @@ class Lesson:
         )
 
     def simplify(self, formula: Formula, slack: float) -> Formula:
-        """A one-term formula with round exponents and no intercept, where each costs under `slack`."""
+        """Round a lone term's exponents and drop its intercept, at a loss of up to `slack`."""
         if len(formula.terms) != 1 or formula.link != "identity":
             return formula
         powers = factorise(formula.terms[0].gene, formula.working_range)[1]

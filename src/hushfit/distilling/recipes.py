@@ -8,7 +8,6 @@ from scipy.stats import rankdata
 
 from hushfit.arrays import Floats
 from hushfit.formula import WorkingRange
-from hushfit.distilling.knobs import K
 
 
 def imagine_recipes(
@@ -28,12 +27,12 @@ def imagine_recipes(
         [np.interp(at, ranks, np.sort(values)) for at, values in zip(quantiles.T, X.T, strict=True)]
     )
     is_jittered = rng.uniform(size=(count, 1)) < 0.5
-    recipes += is_jittered * K["jit"] * X.std(axis=0) * rng.normal(size=recipes.shape)
+    recipes += is_jittered * 0.3 * X.std(axis=0) * rng.normal(size=recipes.shape)
 
     # Redraw one input, or now and then all, so that the formula is sane over the whole range.
     draw = rng.uniform(size=(count, 1))
     is_chosen = np.arange(inputs) == rng.integers(inputs, size=(count, 1))
-    is_redrawn = is_chosen & (draw < K["ax"]) | (draw < K["all"])
+    is_redrawn = is_chosen & (draw < 0.4) | (draw < 0.03)
     anywhere = rng.uniform(within.lower, within.upper, recipes.shape)
     for index in categories:
         recipes[:, index], anywhere[:, index] = X[parents, index], rng.choice(X[:, index], count)

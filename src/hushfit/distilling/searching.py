@@ -11,6 +11,9 @@ from hushfit.formula.formula import Link
 from hushfit.search import Settings, search
 from hushfit.search.state import MAX_GENES
 
+# Differences below this share of the target's variance are rounding.
+PRECISION = 1e-14
+
 # A small population that mostly edits itself climbs farther than a large one that interbreeds.
 GUARDED = Settings(
     population=30,
@@ -41,7 +44,12 @@ class Searcher:
 
     blank: Formula
     directions: tuple[int, ...]
+    least_target: float
     rng: np.random.Generator
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return ("identity", "exp") if self.least_target > 0 else ("identity",)
 
     def run(self, X: Floats, y: Floats, link: Link, settings: Settings) -> list[Formula]:
         """Formulas of growing size, each clearly more accurate than the one before."""

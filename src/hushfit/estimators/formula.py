@@ -66,7 +66,7 @@ class FormulaRegressor(FormulaEstimator):
         self._validate_params()
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         task = partial(distil, dataset, self._directions(dataset.inputs), rng)
-        self.front_ = tuple(choice.formula for choice in run_tasks([task])[0])
+        self.front_ = tuple(run_tasks([task])[0])
         return self.within(self.max_nodes)
 
     def _directions(self, inputs: Sequence[Column]) -> tuple[int, ...]:

@@ -111,9 +111,9 @@ class Formula:
         return replace(self, terms=terms, scaling=())
 
     def rounded(self, X: Floats, tolerance: float) -> "Formula":
-        """The fewest digits, from three up, that move no row of `X` by more than `tolerance`."""
+        """The fewest digits, from four up, that move no row of `X` by more than `tolerance`."""
         exact = self.evaluate(X)
-        for digits in range(3, 17):
+        for digits in range(4, 17):
             short = self._with_digits(digits)
             is_close = np.allclose(short.evaluate(X), exact, rtol=0, atol=tolerance, equal_nan=True)
             if is_close and short.is_provably_finite() >= self.is_provably_finite():

@@ -2,10 +2,19 @@
 
 from dataclasses import replace
 from functools import reduce
-from math import exp
+from math import exp, log
 
 from hushfit.formula.bounds import WorkingRange, bound
-from hushfit.formula.expression import Constant, Expression, Operation, Operator, size
+from hushfit.formula.expression import (
+    Constant,
+    Expression,
+    Indicator,
+    Input,
+    Operation,
+    Operator,
+    size,
+    walk,
+)
 from hushfit.formula.formula import Formula, Term
 
 Powers = dict[Expression, float]
@@ -35,13 +44,9 @@ def factorise(gene: Expression, within: WorkingRange) -> tuple[float, Powers]:
         node, exponent = waiting.pop()
         parts = [(part, exponent * power) for part, power in _parts(node)]
         # Only a whole power may be spread over factors that can be negative.
-        if (
-            parts
-            and all(p.is_integer() or bound(part, within)[0] >= 0 for part, p in parts)
-            and (exponent.is_integer() or all(bound(part, within)[0] >= 0 for part, _ in parts))
-        ):
+        if parts and (exponent.is_integer() or all(bound(p, within)[0] >= 0 for p, _ in parts)):
             waiting += reversed(parts)
-        elif isinstance(node, Constant) and 1e-30 < abs(node.value) < 1e30 and abs(exponent) < 9:
+        elif isinstance(node, Constant) and node.value > 0 and abs(exponent * log(node.value)) < 99:
             coefficient *= node.value**exponent
         else:
             powers[node] = powers.get(node, 0.0) + exponent
@@ -49,8 +54,10 @@ def factorise(gene: Expression, within: WorkingRange) -> tuple[float, Powers]:
 
 
 def multiply_out(powers: Powers) -> Expression:
-    above = [_raised(base, exponent) for base, exponent in powers.items() if exponent > 0]
-    below = [_raised(base, -exponent) for base, exponent in powers.items() if exponent < 0]
+    """The product, with its factors in the order of the table's columns."""
+    factors = sorted(powers.items(), key=lambda factor: _columns(factor[0]))
+    above = [_raised(base, exponent) for base, exponent in factors if exponent > 0]
+    below = [_raised(base, -exponent) for base, exponent in factors if exponent < 0]
     product: Expression = reduce(Operator.MULTIPLY, above or [Constant(1.0)])
     return Operator.DIVIDE(product, reduce(Operator.MULTIPLY, below)) if below else product
 
@@ -81,5 +88,11 @@ def _raised(base: Expression, exponent: float) -> Expression:
 
 
 def _logged(gene: Expression) -> Expression | None:
-    is_logarithm = isinstance(gene, Operation) and gene.operator == Operator.LOG
-    return gene.arguments[0] if is_logarithm else None  # type: ignore[union-attr]
+    match gene:
+        case Operation(Operator.LOG, (argument,)):
+            return argument
+    return None
+
+
+def _columns(factor: Expression) -> list[int]:
+    return [node.index for node in walk(factor) if isinstance(node, Input | Indicator)]

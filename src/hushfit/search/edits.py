@@ -10,7 +10,7 @@ from hushfit.formula import Operator
 from hushfit.search.compiling import Record, inlined, kernel, wide
 from hushfit.search.fitness import score
 from hushfit.search.randomness import below, normal, uniform
-from hushfit.search.state import CONSTANT, INPUT, Pool
+from hushfit.search.state import CONSTANT, INPUT, NOTHING, Pool
 from hushfit.search.trees import (
     arity,
     constant,
@@ -79,9 +79,9 @@ def _changed(pool: Pool, gene: int) -> int:
         position = random_leaf(pool, gene, CONSTANT if choice < 0.35 else INPUT)
         if position >= 0:
             old = pool.nodes[descend(pool, gene, position)[0]].constant
-            # Steps of every size, from a change of sign down to a thousandth.
+            # Steps of every size, from a change of sign down to the last digit.
             nudged = old * (1 + normal(run) * np.exp(-6 * uniform(run) ** 2))
-            leaf = constant(pool, nudged) if choice < 0.35 else random_input(pool)
+            leaf = _short_constant(pool, nudged) if choice < 0.35 else random_input(pool)
             return graft(pool, gene, position, leaf)
     position = below(run, pool.nodes[gene].size)
     subtree = descend(pool, gene, position)[0]
@@ -119,7 +119,7 @@ def _wrapped(pool: Pool, subtree: int) -> int:
         return operation(pool, Operator.MULTIPLY, first, _centred(pool, other))
     if below(run, 2):
         ratio = normal(run) * span / (pool.nodes[other].high - pool.nodes[other].low + 1e-300)
-        other = operation(pool, Operator.MULTIPLY, constant(pool, ratio), other)
+        other = operation(pool, Operator.MULTIPLY, _short_constant(pool, ratio), other)
     sign = Operator.ADD if below(run, 2) else Operator.SUBTRACT
     return operation(pool, sign.value, subtree, other)
 
@@ -131,16 +131,16 @@ def _bent(pool: Pool, subtree: int) -> int:
     span = node.high - node.low
     shape = below(run, 9)
     if shape == 0:
-        rate = constant(pool, 4 * normal(run) / span)
+        rate = _short_constant(pool, 4 * normal(run) / span)
         return operation(pool, Operator.EXP, operation(pool, Operator.MULTIPLY, rate, subtree))
     if shape < 3:
         return operation(pool, Operator.SQUARE if below(run, 4) else Operator.CUBE, subtree)
     # The rest need a positive argument. An offset gives one, and also sets how soon they level off.
     if node.low < 0 or below(run, 3) == 0:
         offset = span * np.exp(1 - 5 * uniform(run)) - node.low
-        subtree = operation(pool, Operator.ADD, subtree, constant(pool, offset))
+        subtree = operation(pool, Operator.ADD, subtree, _short_constant(pool, offset))
     if shape == 3:
-        return operation(pool, Operator.POWER, subtree, constant(pool, 2 * normal(run)))
+        return operation(pool, Operator.POWER, subtree, _short_constant(pool, 2 * normal(run)))
     if shape < 6:
         return operation(pool, Operator.DIVIDE, constant(pool, 1.0), subtree)
     return operation(pool, Operator.SQRT if shape == 6 else Operator.LOG, subtree)
@@ -151,4 +151,13 @@ def _centred(pool: Pool, subtree: int) -> int:
     """The subtree less a constant from the middle half of its range."""
     node = pool.nodes[subtree]
     centre = node.low + (node.high - node.low) * (0.25 + 0.5 * uniform(pool.run))
-    return operation(pool, Operator.ADD, subtree, constant(pool, -centre))
+    return operation(pool, Operator.ADD, subtree, _short_constant(pool, -centre))
+
+
+@kernel
+def _short_constant(pool: Pool, value: float) -> int:
+    """Four significant digits, so that what is proved of a gene also holds of it as printed."""
+    if not 1e-100 < abs(value) < 1e100:
+        return NOTHING
+    shift = 10.0 ** (3 - np.floor(np.log10(abs(value))))
+    return constant(pool, np.rint(value * shift) / shift)

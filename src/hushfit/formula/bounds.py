@@ -23,7 +23,8 @@ class WorkingRange:
     def around(cls, X: Floats, inputs: Sequence[Column], *, margin: float = 0.25) -> "WorkingRange":
         """The observed range, widened on both sides by `margin` of its span.
 
-        An edge moves at most half way to zero, which keeps ratios and logarithms finite.
+        An edge moves at most half way to zero, which keeps ratios and logarithms finite. A share
+        in percent stops at 100.
         """
         least, greatest = X.min(axis=0), X.max(axis=0)
         reach = margin * (greatest - least)
@@ -34,6 +35,8 @@ class WorkingRange:
         for index, column in enumerate(inputs):
             if column.levels:
                 lower[index], upper[index] = 0, len(column.levels) - 1
+            elif column.unit.endswith("%") and greatest[index] <= 100:
+                upper[index] = min(upper[index], 100)
         return cls(tuple(lower.tolist()), tuple(upper.tolist()))
 
 

@@ -76,6 +76,8 @@ class Renderer:
             weight, gene = self._number(term.weight), self._piece(term.gene)
             if weight.text == self._number(1.0).text:
                 pieces.append(self._negated(gene) if weight.negative else gene)
+            elif (beneath := _reciprocal_of(term.gene)) is not None:
+                pieces.append(self._apply(Operator.DIVIDE, weight, self._piece(beneath)))
             else:
                 pieces.append(self._apply(Operator.MULTIPLY, weight, gene))
         return pieces
@@ -131,6 +133,13 @@ class Renderer:
 
     def _signed(self, piece: Piece) -> str:
         return self.notation.negative * piece.negative + piece.text
+
+
+def _reciprocal_of(gene: Expression) -> Expression | None:
+    match gene:
+        case Operation(Operator.DIVIDE, (Constant(1.0), beneath)):
+            return beneath
+    return None
 
 
 def powers(template: str, *, two: str = "2", three: str = "3") -> dict[Operator, Rule]:

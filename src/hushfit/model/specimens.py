@@ -64,7 +64,7 @@ def _spread_out(points: Floats) -> Floats:
     lengths = np.einsum("ij,ij->i", points, points)
     while len(chosen) < _MOST_LANDMARKS:
         last = chosen[-1]
-        nearest = np.minimum(nearest, lengths - 2 * points @ points[last] + lengths[last])
+        nearest = np.minimum(nearest, lengths - points @ (2 * points[last]) + lengths[last])
         chosen.append(int(nearest.argmax()))
     return points[chosen]
 

@@ -66,6 +66,11 @@ def test_assignments_take_beginnings_decimal_commas_units_and_levels():
     assert parse_assignments(words, MODEL) == {2: 0, 0: 35.5, 1: 1100, 3: -2}
 
 
+@pytest.mark.parametrize(("text", "value"), [("1.125", 1.125), ("1,100.5", 1100.5), ("1,5", 1.5)])
+def test_a_typed_point_is_a_decimal_point(text, value):
+    assert parse_assignments([f"density={text}"], MODEL) == {1: value}
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

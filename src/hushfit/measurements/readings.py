@@ -16,6 +16,7 @@ from hushfit.measurements import headers
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables import is_missing
 from hushfit.tables.cells import folded
+from hushfit.tables.kinds import is_notes
 
 _LONGEST_REVERBERATION_S = 60
 _USUAL_REVERBERATION_S = 3
@@ -88,6 +89,8 @@ def refuse_hidden_groups(levels: Spectra, l1: Sequence[Reading], l2: Sequence[Re
     """Levels that are about to be averaged must not be of several specimens or sources."""
     splits = {}
     for label, cells in levels.details.items():
+        if is_notes(label):
+            continue
         first, second = ([cells[reading.series] for reading in room] for room in (l1, l2))
         if not headers.is_microphone(label) or len(set(first)) < len(first):
             splits[repr(label)] = [first, second]

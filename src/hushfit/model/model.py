@@ -147,8 +147,11 @@ def formula_objections(formula: Formula, X: Floats, predicted: Floats) -> list[O
 
 
 def warn_of(objections: list[Objection]) -> None:
+    """One warning for each rule, about the rows that no earlier rule refused."""
+    warned = np.zeros_like(objections[0].rows)
     for objection in objections:
-        if (rows := np.flatnonzero(objection.rows)).size:
+        if (rows := np.flatnonzero(objection.rows & ~warned)).size:
+            warned |= objection.rows
             warnings.warn(
                 f"{rows.size} of {objection.rows.size} rows lack support; at index {rows[0]}, "
                 f"{objection.reason(rows[0])}. Inputs beyond the range are held at its edge.",

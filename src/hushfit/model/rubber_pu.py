@@ -46,6 +46,9 @@ _EQUATION_19 = Formula(
 class RubberPU(Model):
     formula_ = _EQUATION_19
 
+    def __repr__(self) -> str:
+        return f"hushfit.load({NAME!r})"
+
     def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
         deviation = np.hypot(_RMSE_DB, rating_uncertainty("rw", "C"))
         half_width = -NormalDist().inv_cdf(float((1 - _exactly(level)) / 2)) * deviation

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.errors import TableError
 from hushfit.limits import MIN_DISTINCT_ROWS
-from hushfit.tables.cells import folded
+from hushfit.tables.cells import folded, plain
 from hushfit.tables.kinds import UNLABELLED, Kind, is_prediction, is_rating, is_rw, words
 from hushfit.tables.table import Field, Table
 
@@ -25,7 +26,10 @@ def default_target(table: Table, *, taken: Collection[int]) -> int:
     ratings = [index for index, field in free if is_rw(field.label)]
     if len(ratings) > 1:
         rivals = " and ".join(repr(table.labels[index]) for index in ratings)
-        raise TableError(f"{table.name} has both {rivals}. Choose one with --target.")
+        raise TableError(
+            f"{table.name} has both {rivals}. Choose one with --target, or, if two tables stand "
+            "side by side, put one below the other."
+        )
     numeric = [
         index
         for index, field in free
@@ -63,7 +67,7 @@ def reasons_to_leave_out(table: Table, target: int) -> dict[int, str]:
 
 @np.errstate(over="ignore", invalid="ignore")
 def ends_in_summary(table: Table) -> bool:
-    """Whether the last row is the sum of those above, or is their mean and has no name."""
+    """Whether the last row is the sum of those above, or is their mean and not a specimen."""
     columns = [
         field.values
         for field in table.fields
@@ -76,7 +80,21 @@ def ends_in_summary(table: Table) -> bool:
     # The centre point of a design is the mean of the rest too, but it has a name.
     unnamed = names is not None and table.fields[names].missing[-1]
     is_sum = np.ma.allclose(last, above.sum(axis=1), rtol=0.001, atol=0)
-    return is_sum or bool(unnamed and np.ma.allclose(last, above.mean(axis=1), rtol=0.02, atol=0))
+    is_mean = unnamed and np.ma.allclose(last, above.mean(axis=1), rtol=0.02, atol=0)
+    return bool(is_sum or is_mean or _is_computed_mean(last, above))
+
+
+def _is_computed_mean(last: Floats, above: np.ma.MaskedArray[Any, Any]) -> bool:
+    """Whether it is the mean to its last digit, and has digits that no measurement above has."""
+    decimals = [len(plain(value).partition(".")[2]) for value in last]
+    if not np.ma.allclose(
+        last, above.mean(axis=1), rtol=1e-12, atol=0.501 * 0.1 ** np.r_[decimals]
+    ):
+        return False
+    return any(
+        places and np.ma.allequal(values.round(places - 1), values)
+        for places, values in zip(decimals, above, strict=True)
+    )
 
 
 def is_constant(field: Field) -> bool:

@@ -79,7 +79,7 @@ def classify(label: str, cells: NDArray[np.object_], values: Floats) -> Kind:
 def _by_header(label: str, values: Floats, *, numeric: bool) -> Kind | None:
     header = words(label)
     name = "".join(header)
-    if name in _NOTES or (_NOTES.intersection(header) and not numeric):
+    if is_notes(label) or (_NOTES.intersection(header) and not numeric):
         return Kind.NOTE
     if _DATE_WORDS.intersection(header):
         return Kind.DATE
@@ -109,6 +109,10 @@ def words(label: str) -> list[str]:
     """The words of a label's name, in lower case."""
     name = unicodedata.normalize("NFKC", Column(label).name).casefold()
     return re.findall(r"[^\W_]+", name)
+
+
+def is_notes(label: str) -> bool:
+    return "".join(words(label)) in _NOTES
 
 
 def is_rw(label: str) -> bool:

@@ -21,10 +21,12 @@ _SUM = "(?:grand |sub-? ?)?(?:totals?|sum|median|summary|summe|gesamt|ukupno|σ|
 _TOTAL = re.compile(rf"(?:.* )?{_MEAN}\b.*|{_SUM}(?: of .*| ?\(.*\))?[.:]?", re.IGNORECASE)
 # These can also name a mix or a level, so they count only once, and at the foot.
 _STATISTIC = re.compile(
-    r"(?:min(?:imum)?|max(?:imum)?|range|count|n|cv|variance|s\.?d|st(?:d|andard)?\.? ?dev\w*|std)"
+    r"(?:min(?:imum)?|max(?:imum)?|range|count|n|cv|variance|s\.?d|st(?:d|andard)?\.? ?dev\w*|std"
+    r"|ø|x̄|m[eé]dia|promedio|gemiddelde|średnia|overall)"
     r"(?: ?\(.*\))?[.:]?",
     re.IGNORECASE,
 )
+_BARE_SUMMARY = re.compile(rf"(?:{_MEAN}|{_SUM})[.:]?", re.IGNORECASE)
 _REMARK = re.compile(r"[#*†]|//|.*:(?:\s|$)|(?:\S+\s+){2}\S")
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
 _DELIMITER_HINT = "If the columns were split wrongly, give the --delimiter."
@@ -169,25 +171,41 @@ def _rows_to_skip(grid: Grid, header: int, start: int, numeric: list[int]) -> di
         elif tuple(map(folded, row)) in headings:
             reasons[position] = "the header again"
         elif is_word(first) and _is_remark(row, numeric):
+            _refuse_second_header(grid, position, numeric)
             reasons[position] = "a remark"
     return reasons | dict.fromkeys(_statistics(rows, start, reasons), "a summary")
 
 
+def _refuse_second_header(grid: Grid, position: int, numeric: list[int]) -> None:
+    """The numbers under other names may be in another order or unit, or be another table."""
+    names = {cell for column in numeric if is_word(cell := grid.rows[position][column])}
+    below = [row[column] for row in grid.rows[position + 1 : position + 3] for column in numeric]
+    if len(names) > max(1, len(numeric) / 2) and any(map(is_number, below)):
+        raise TableError(
+            f"{grid.source.name}, row {grid.row_numbers[position]} looks like a second header, "
+            "and differs from the first. Give both parts the same columns, in the same order and "
+            "units, or save each in a file of its own."
+        )
+
+
 def _statistics(rows: Sequence[Sequence[str]], start: int, skipped: Collection[int]) -> list[int]:
-    """The rows at the foot that are named Max, SD and the like."""
+    """The rows at the foot that are named Max, SD and the like, or say Mean in any cell."""
     foot = []
     for position in reversed(range(start, len(rows))):
-        name = _first(rows[position])
         if position in skipped:
             continue
-        if not _STATISTIC.fullmatch(name) or sum(_first(row) == name for row in rows[start:]) > 1:
+        name = next(filter(_BARE_SUMMARY.fullmatch, rows[position]), _first(rows[position]))
+        is_summary = _STATISTIC.fullmatch(name) or _BARE_SUMMARY.fullmatch(name)
+        if not is_summary or sum(_bears(row, name) for row in rows[start:]) > 1:
             break
         foot.append(position)
     # After specimens A to M, N is a specimen too.
-    is_fourteenth = (
-        len(foot) == 1 and len(_first(rows[foot[0]])) == 1 and foot[0] - 1 not in skipped
-    )
+    is_fourteenth = len(foot) == 1 and _first(rows[foot[0]]) in "Nn" and foot[0] - 1 not in skipped
     return [] if is_fourteenth else foot
+
+
+def _bears(row: Sequence[str], name: str) -> bool:
+    return name in row if _BARE_SUMMARY.fullmatch(name) else _first(row) == name
 
 
 def _first(row: Sequence[str]) -> str:

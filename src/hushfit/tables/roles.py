@@ -158,6 +158,8 @@ def _check_values(table: Table, values: Floats, target: str, left_out: Sequence[
     if (distinct := len(np.unique(values, axis=0))) < MIN_DISTINCT_ROWS:
         common = Counter(row.reason for row in table.rows_left_out).most_common(1)
         cause = "".join(f" Left out: {count} ({reason})." for reason, count in common)
+        if not cause and len(table.fields) > MIN_DISTINCT_ROWS:
+            cause = " If each specimen is a column, transpose the table."
         raise TableError(
             f"{table.name} has too few distinct, complete rows: {distinct}, "
             f"and a fit needs at least {MIN_DISTINCT_ROWS}.{cause}"

@@ -1,8 +1,9 @@
-"""Users' own names, made fit for a message."""
+"""What the messages of the commands and the app share."""
 
 from collections.abc import Sequence
 
-MOST_LISTED = 8
+COMPILING = "The first run compiles the search, which takes about half a minute."
+_MOST_LISTED = 8
 
 
 def printable(text: str) -> str:
@@ -12,5 +13,5 @@ def printable(text: str) -> str:
 
 def abridged(names: Sequence[str]) -> str:
     """The first few names, and how many more there are."""
-    more = f" and {len(names) - MOST_LISTED:,} more" if names[MOST_LISTED:] else ""
-    return ", ".join(names[:MOST_LISTED]) + more
+    more = f" and {len(names) - _MOST_LISTED:,} more" if names[_MOST_LISTED:] else ""
+    return ", ".join(names[:_MOST_LISTED]) + more

@@ -59,3 +59,9 @@ def test_a_table_on_its_side_is_told_so(load):
 
 def test_a_dataset_knows_which_rows_of_its_table_it_holds(load):
     assert load(HEADER, "1,2,", *ROWS).rows.tolist() == list(range(1, 10))
+
+
+def test_a_sheet_that_went_through_predict_twice_gives_no_prediction_as_an_input(save):
+    rows = (f"{k},{k * k},{k * k + 0.5},{k * k + 0.25}" for k in range(3, 12))
+    path = save("\n".join(["Dose,Rw,given predicted,predicted", *rows]))
+    assert [column.label for column in load_dataset([path]).inputs] == ["Dose"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hushfit.wording import printable
+from hushfit.wording import COMPILING, printable
 
 if TYPE_CHECKING:
     from hushfit.parallel import Progress
@@ -32,7 +32,7 @@ def mention_compiling() -> None:
     from hushfit.search import is_compiled
 
     if not is_compiled():
-        notify("The first run compiles the search, which takes about half a minute.")
+        notify(COMPILING)
 
 
 def print_paragraphs(*paragraphs: str) -> None:

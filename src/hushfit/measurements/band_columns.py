@@ -9,12 +9,10 @@ from hushfit.acoustics.curves import RATED_BANDS_HZ
 from hushfit.acoustics.rating import MAX_DECIBELS, Rating, rate
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.errors import TableError
-from hushfit.measurements.band_files import limit_value
+from hushfit.measurements.band_cells import FEWEST_BANDS, impossible_value, limit_value
 from hushfit.tables import Table
 from hushfit.tables.cells import Notation, to_numbers
 from hushfit.tables.table import Field
-
-_FEWEST_BANDS = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -36,7 +34,7 @@ def band_positions(table: Table) -> list[int]:
     """The columns of a spectrum from 50 to 5000 Hz, by rising frequency. Often there are none."""
     bands = [(band_frequency(label), at) for at, label in enumerate(table.labels)]
     positions = [at for _, at in sorted(pair for pair in bands if pair[0] in RATED_BANDS_HZ)]
-    return positions if len(positions) >= _FEWEST_BANDS else []
+    return positions if len(positions) >= FEWEST_BANDS else []
 
 
 def read_bands(table: Table) -> BandColumns:
@@ -59,8 +57,5 @@ def _read(field: Field) -> tuple[Floats, Flags]:
         if number := limit_value(field.cells[row]):
             values[row], at_limit[row] = to_numbers([number], Notation())[0], True
     for row in np.flatnonzero(np.abs(values) > MAX_DECIBELS).tolist():
-        raise TableError(
-            f"{field.place(row)}: {values[row]:g} cannot be a measured value. Check its decimal "
-            "mark, or leave the cell empty if the band was not measured."
-        )
+        raise impossible_value(field.place(row), values[row])
     return replace(field, values=values).numbers(), at_limit

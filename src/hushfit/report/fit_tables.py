@@ -9,7 +9,7 @@ from hushfit.columns import Column
 from hushfit.fitting import Contender, FitResult, Size
 from hushfit.formula import Formula
 from hushfit.formula.printing import to_mathml
-from hushfit.report.table import Cell, Table, number, spec_near, with_unit
+from hushfit.report.table import Cell, Table, number, score_headings, spec_near, with_unit
 from hushfit.tables import Dataset
 
 _MOST_SPECIMENS = 400
@@ -22,7 +22,7 @@ def score_table(result: FitResult) -> Table:
     notes = {rival.title: rival.note for rival in rivals if rival.note} | result.not_run
     return Table(
         title="Error on held-out specimens",
-        headers=["Model", "R²", with_unit("RMSE", unit), with_unit("MAE", unit), "MAPE (%)"],
+        headers=["Model", *score_headings(unit)],
         rows=[(rival.title, *astuple(rival.scores)) for rival in rivals],
         formats={1: ".3f", 2: spec, 3: spec, 4: ".1f"},
         marked=frozenset({0}),

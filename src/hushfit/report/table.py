@@ -34,6 +34,11 @@ def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
+def score_headings(unit: str) -> list[str]:
+    """For the fields of `Scores`, in their order."""
+    return ["R²", with_unit("RMSE", unit), with_unit("MAE", unit), "MAPE (%)"]
+
+
 def listed(names: Sequence[str]) -> str:
     """Names as a sentence lists them: "a, b and c"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

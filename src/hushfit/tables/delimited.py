@@ -48,11 +48,15 @@ def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return output.getvalue()
 
 
+def for_excel(text: str) -> bytes:
+    """What `to_csv` gave, with the byte-order mark that Excel needs to read m³."""
+    return text.encode("utf-8-sig")
+
+
 def write_csv(path: Path, text: str, *, inputs: Iterable[Path] = ()) -> None:
-    """Save what `to_csv` gave, with the byte-order mark that Excel needs to read m³."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise HushfitError(f"The result is written as CSV. Name the file {path.stem}.csv.")
-    write_files({path: text.encode("utf-8-sig")}, inputs=inputs)
+    write_files({path: for_excel(text)}, inputs=inputs)
 
 
 def _written(value: object) -> str:

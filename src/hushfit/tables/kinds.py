@@ -137,6 +137,7 @@ def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
 
 def is_prediction(label: str, labels: Sequence[str]) -> bool:
     """Whether a column is one that `predict` or `suggest` wrote."""
-    return simplified(Column(label).name) in ("predicted", "lower", "upper") and any(
+    name = simplified(Column(label).name).removeprefix("given")
+    return name in ("predicted", "lower", "upper") and any(
         simplified(Column(other).name) == "predicted" for other in labels
     )

@@ -11,8 +11,7 @@ from matplotlib.figure import Figure
 
 from hushfit.arrays import Floats
 from hushfit.report.chart import Chart
-from hushfit.report.study.measures import headings
-from hushfit.report.table import Table, listed, spec_near, with_unit
+from hushfit.report.table import Table, listed, score_headings, spec_near, with_unit
 from hushfit.report.theme import BLUE, GREY, INK, VERMILION, label, legend_above, panels
 from hushfit.study import Audit, Study
 from hushfit.study.contender import TITLES
@@ -25,7 +24,7 @@ _REACH = 2.0
 
 def held_out_table(study: Study, audit: Audit) -> Table:
     target, errors = study.dataset.target, _test_errors(study)
-    r2, rmse, mae, mape = headings(target)
+    r2, rmse, mae, mape = score_headings(target.unit)
     return Table(
         title="All models on rows that they never saw",
         headers=[

@@ -11,8 +11,8 @@ from matplotlib.ticker import LogLocator, NullLocator
 from hushfit.arrays import Floats
 from hushfit.formula.printing import to_text
 from hushfit.report.chart import Chart
-from hushfit.report.study.measures import MARKERS, defined_panels, headings, score_table
-from hushfit.report.table import Table, number
+from hushfit.report.study.measures import MARKERS, defined_panels, score_table
+from hushfit.report.table import Table, number, score_headings
 from hushfit.report.theme import (
     GREEN,
     GREY,
@@ -120,7 +120,9 @@ def shortlist_scores(study: Study) -> Chart:
         title=title,
         caption="The closer together an equation’s four marks, the more robust it counts as.",
         numbers=score_table(title, target, ["ID", "Data set"], rows),
-        draw=partial(_draw_shortlist, scores, [str(m.id) for m in models], sets, headings(target)),
+        draw=partial(
+            _draw_shortlist, scores, [str(m.id) for m in models], sets, score_headings(target.unit)
+        ),
     )
 
 

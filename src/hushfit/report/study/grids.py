@@ -15,8 +15,8 @@ from scipy.stats import rankdata
 
 from hushfit.arrays import Floats
 from hushfit.report.chart import Chart
-from hushfit.report.study.measures import MARKERS, defined_panels, headings, score_table
-from hushfit.report.table import Table, number
+from hushfit.report.study.measures import MARKERS, defined_panels, score_table
+from hushfit.report.table import Table, number, score_headings
 from hushfit.report.theme import BLUE, GREY, PALETTE, SKY, VERMILION, label, legend_above, panels
 from hushfit.study import Study
 from hushfit.validation import Scores
@@ -72,7 +72,7 @@ def forest_grid(study: Study) -> Chart:
             "of inputs tried at each split. The ring marks the lowest RMSE."
         ),
         numbers=score_table(title, target, ["mtry", "Leaf size"], grid.items()),
-        draw=partial(_draw_forests, plane, headings(target)),
+        draw=partial(_draw_forests, plane, score_headings(target.unit)),
     )
 
 
@@ -90,7 +90,9 @@ def boosting_grid(study: Study) -> Chart:
             "rank better. Boosting starts from zero, so a very slow rate falls short."
         ),
         numbers=score_table(title, target, [*labels, "Trees"], grid.items()),
-        draw=partial(_draw_heat_maps, _Plane.of(at_best, best[:2]), headings(target), labels),
+        draw=partial(
+            _draw_heat_maps, _Plane.of(at_best, best[:2]), score_headings(target.unit), labels
+        ),
     )
 
 
@@ -108,7 +110,10 @@ def multigene_grid(study: Study) -> Chart:
         ),
         numbers=score_table(title, target, labels, grid.items()),
         draw=partial(
-            _draw_heat_maps, _Plane.of(grid, study.multigene.size), headings(target), labels
+            _draw_heat_maps,
+            _Plane.of(grid, study.multigene.size),
+            score_headings(target.unit),
+            labels,
         ),
     )
 

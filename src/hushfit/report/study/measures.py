@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from hushfit.arrays import Floats
 from hushfit.columns import Column
-from hushfit.report.table import Cell, Table, with_unit
+from hushfit.report.table import Cell, Table, score_headings
 from hushfit.report.theme import panels
 from hushfit.validation import Scores
 
@@ -19,10 +19,6 @@ GAPS = (
     "A dash marks a score that does not exist: the model has no finite value on some row, a "
     "measured value is zero (MAPE), or the measured values are all equal (R²)."
 )
-
-
-def headings(target: Column) -> list[str]:
-    return ["R²", with_unit("RMSE", target.unit), with_unit("MAE", target.unit), "MAPE (%)"]
 
 
 def score_table(
@@ -39,7 +35,7 @@ def score_table(
     has_gaps = any(value != value for row in cells for value in row)
     return Table(
         title=title,
-        headers=[*keys, *headings(target)],
+        headers=[*keys, *score_headings(target.unit)],
         rows=cells,
         note=f"{note} {GAPS}".strip() if has_gaps else note,
         marked=frozenset(marked),

@@ -6,8 +6,8 @@ from dataclasses import astuple
 import numpy as np
 
 from hushfit.formula.printing import gene_text
-from hushfit.report.study.measures import headings, score_table
-from hushfit.report.table import Cell, Table
+from hushfit.report.study.measures import score_table
+from hushfit.report.table import Cell, Table, score_headings
 from hushfit.study import Study
 from hushfit.study.contender import TITLES
 from hushfit.study.split import TEST
@@ -110,7 +110,7 @@ def boosting_optima(study: Study) -> Table:
         rows=[
             (heading, values[row, measure], *points[row])
             for measure, (heading, row) in enumerate(
-                zip(headings(study.dataset.target), best, strict=True)
+                zip(score_headings(study.dataset.target.unit), best, strict=True)
             )
             if np.isfinite(values[row, measure])
         ],
@@ -147,7 +147,7 @@ def comparison(study: Study) -> Table:
 
 def overview(study: Study) -> Table:
     """Table 12 beside the audit, narrow enough for a terminal."""
-    r2, rmse, *_ = headings(study.dataset.target)
+    r2, rmse, *_ = score_headings(study.dataset.target.unit)
     columns = {"Test": {name: model.scores[TEST] for name, model in study.contenders.items()}}
     if study.audit:
         columns["Unseen"] = {name: it.scores for name, it in study.audit.held_out.items()}

@@ -5,10 +5,10 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
 from hushfit.columns import Column
+from hushfit.measurements.panels import load_dataset
 from hushfit.study import search_splits, smote
 from hushfit.study.settings import SmoteSettings
 from hushfit.study.split import training_count
-from hushfit.tables import load_dataset
 
 pytestmark = pytest.mark.filterwarnings("error")
 

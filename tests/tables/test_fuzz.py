@@ -9,7 +9,8 @@ import pytest
 
 from hushfit.columns import Column
 from hushfit.errors import TableError
-from hushfit.tables import load_dataset, parse_assignments
+from hushfit.measurements.panels import load_dataset
+from hushfit.tables import parse_assignments
 
 pytestmark = pytest.mark.filterwarnings("error")
 

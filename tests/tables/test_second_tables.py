@@ -3,7 +3,7 @@
 import pytest
 
 from hushfit.errors import TableError
-from hushfit.tables import load_dataset
+from hushfit.measurements.panels import load_dataset
 
 HEADER = "Fine fraction (%),Density (kg/m³),Rw (dB)"
 ROWS = [f"{10 * k},{700 + k * k},{12 + k % 4}" for k in range(9)]

@@ -3,7 +3,8 @@ from click.testing import CliRunner
 
 from hushfit.cli import table_options
 from hushfit.cli.terminal import notify
-from hushfit.tables import describe_dataset, load_dataset
+from hushfit.measurements.panels import load_dataset
+from hushfit.tables import describe_dataset
 
 
 @click.command()

@@ -8,7 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from hushfit.errors import TableError
-from hushfit.tables import ReadOptions, load_dataset, read_grid, read_table
+from hushfit.measurements.panels import load_dataset
+from hushfit.tables import ReadOptions, read_grid, read_table
 
 LABELS = ["Fines (%)", "Density (kg/m³)", "Shift (mm)", "Rw (dB)"]
 

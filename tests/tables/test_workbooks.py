@@ -7,7 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from hushfit.errors import TableError
-from hushfit.tables import ReadOptions, load_dataset, read_table
+from hushfit.measurements.panels import load_dataset
+from hushfit.tables import ReadOptions, read_table
 
 # Invented data saved by LibreOffice: a cover sheet, a title, merged cells, percentages and a mean.
 FILES = Path(__file__).parent / "files"

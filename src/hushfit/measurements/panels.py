@@ -55,7 +55,7 @@ def load_dataset(
     area_m2: float | None = None,
     spectrum: bool = False,
 ) -> Dataset:
-    """`make_dataset` of the files, stacked or joined; with `spectrum`, its `whole_spectra`."""
+    """Any table's files, stacked or joined, as a dataset; with `spectrum`, its `whole_spectra`."""
     dataset = make_dataset(tables.read_tables(paths, options), roles, area_m2=area_m2)
     return whole_spectra(dataset) if spectrum else dataset
 

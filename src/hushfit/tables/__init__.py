@@ -8,7 +8,7 @@ from hushfit.tables.delimited import to_csv, write_csv
 from hushfit.tables.grid import Grid, ReadOptions, read_grid
 from hushfit.tables.kinds import is_rw
 from hushfit.tables.matching import parse_assignments, parse_value, read_inputs, read_measured
-from hushfit.tables.roles import Roles, load_dataset, make_dataset
+from hushfit.tables.roles import Roles, make_dataset
 from hushfit.tables.table import Table, read_table, to_table
 
 __all__ = [
@@ -25,7 +25,6 @@ __all__ = [
     "is_missing",
     "is_number",
     "is_rw",
-    "load_dataset",
     "make_dataset",
     "parse_assignments",
     "parse_value",

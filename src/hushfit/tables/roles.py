@@ -1,9 +1,8 @@
 """Choosing a table's target, its inputs and its rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from hushfit.columns import Column, find_column
 from hushfit.errors import TableError
 from hushfit.limits import MAX_INPUTS, MAX_ROWS_TO_FIT, MIN_DISTINCT_ROWS
 from hushfit.tables.cells import folded
-from hushfit.tables.combining import read_tables
 from hushfit.tables.dataset import Dataset, LeftOut
 from hushfit.tables.defaults import (
     default_target,
@@ -20,7 +18,6 @@ from hushfit.tables.defaults import (
     is_constant,
     reasons_to_leave_out,
 )
-from hushfit.tables.grid import DETECT, ReadOptions
 from hushfit.tables.kinds import UNLABELLED, Kind
 from hushfit.tables.matching import read_field
 from hushfit.tables.naming import excluded_rows, find_columns
@@ -41,12 +38,6 @@ class Roles:
 
 
 AUTOMATIC = Roles()
-
-
-def load_dataset(
-    paths: Iterable[str | Path], roles: Roles = AUTOMATIC, options: ReadOptions = DETECT
-) -> Dataset:
-    return make_dataset(read_tables(paths, options), roles)
 
 
 def make_dataset(table: Table, roles: Roles = AUTOMATIC) -> Dataset:

@@ -14,7 +14,7 @@ from joblib._dask import DaskDistributedBackend
 
 from hushfit.errors import HushfitError
 
-_SCHEDULER_PATIENCE_S = 3
+_SCHEDULER_PATIENCE_S = 5
 _WORKER_PATIENCE_S = 30
 # These decide the numbers, and the layout of the objects that travel.
 _SAME_EVERYWHERE = ("hushfit", "joblib", "numba", "numpy", "scikit-learn", "scipy")

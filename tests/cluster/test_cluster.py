@@ -94,7 +94,6 @@ def test_a_task_that_kills_every_worker_ends_in_a_message(cluster):
 
 
 def test_a_scheduler_without_workers_or_lost_midway_ends_in_a_message(empty_cluster, monkeypatch):
-    monkeypatch.setattr("hushfit.cluster._SCHEDULER_PATIENCE_S", 1)
     with monkeypatch.context() as patch:
         patch.setattr("hushfit.cluster._WORKER_PATIENCE_S", 0.1)
         assert "has no workers" in refusal(empty_cluster.address)

@@ -44,6 +44,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except HushfitError as error:
             raise _BadInput(printable(str(error))) from error
+        except BrokenPipeError:
+            raise  # The reader has had enough, as `head` does. Click ends quietly.
+        except OSError as error:
+            raise _BadInput(printable(f"{error}. Files written earlier are whole.")) from error
+        except MemoryError as error:
+            raise _BadInput("Out of memory. Use fewer rows, inputs or --jobs.") from error
         except KeyboardInterrupt:
             click.echo("Interrupted. Files written earlier are whole.", err=True)
             ctx.exit(130)

@@ -7,14 +7,14 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.formula import Formula
-from hushfit.model.intervals import Calibration
+from hushfit.model.intervals import Calibration, ErrorGrowth
 from hushfit.model.model import Model, Objection
 from hushfit.model.specimens import Neighbourhood, Specimens
 
 # A recipe is unsupported this many times farther out than the loneliest specimen, or than 1 SD.
-_REACH = 1.5
+_REACH = 1.25
 # So is a prediction beyond the measured results by this share of their span.
-_OVERSHOOT = 0.5
+_OVERSHOOT = 0.25
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -46,8 +46,15 @@ class FittedModel(Model):
         """The relative error to expect of each recipe."""
         return _spread(self.neighbourhood, X)
 
+    @cached_property
+    def _calibration_by_size(self) -> tuple[Calibration, ErrorGrowth]:
+        residuals, spreads = self.calibration.residuals, self.calibration.spreads
+        growth = ErrorGrowth.of(self.specimens.y, residuals)
+        return Calibration(residuals, spreads * growth(self.specimens.y - residuals)), growth
+
     def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
-        half_width = self.calibration.multiplier(level) * self.spread(X)
+        calibration, growth = self._calibration_by_size
+        half_width = calibration.multiplier(level) * self.spread(X) * growth(predicted)
         return predicted - half_width, predicted + half_width
 
     def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
@@ -77,4 +84,4 @@ class FittedModel(Model):
 
 
 def _spread(neighbourhood: Neighbourhood, X: Floats) -> Floats:
-    return np.hypot(1.0, 0.5 * neighbourhood.distance(X) / neighbourhood.usual_gap)
+    return np.hypot(1.0, 0.4 * neighbourhood.distance(X) / neighbourhood.usual_gap)

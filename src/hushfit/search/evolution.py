@@ -1,6 +1,7 @@
 """The generations of one run: selection, elitism, and the compiled entry point."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,32 +26,22 @@ def _is_fitter(a: Record, b: Record) -> bool:
 
 
 @inlined
-def _dominates(a: Record, b: Record) -> bool:
-    no_worse = (a.fitness <= b.fitness) & (a.complexity <= b.complexity)
-    return bool(no_worse & ((a.fitness < b.fitness) | (a.complexity < b.complexity)))
-
-
-@inlined
 def _select(run: Record, parents: Records) -> int:
     """The winner of a tournament: the fittest entrant, or one that no other dominates."""
-    entrants, size = run.stack, run.tournament_size
     # A Pareto tournament with no valid entrant starts again, unless hardly any parent is valid.
     for _ in range(len(parents)):
-        for i in range(size):
-            entrants[i] = below(run, len(parents))
-        winner = entrants[0]
-        if uniform(run) >= run.pareto_probability:
-            for entrant in entrants[1:size]:
-                winner = entrant if _is_fitter(parents[entrant], parents[winner]) else winner
+        is_pareto = uniform(run) < run.pareto_probability
+        winner = below(run, len(parents))
+        for _ in range(1, run.tournament_size):
+            entrant = below(run, len(parents))
+            rival, holder = parents[entrant], parents[winner]
+            # Written without branches, which the processor could only guess at.
+            is_no_worse = (rival.complexity <= holder.complexity) | (holder.fitness == np.inf)
+            wins = _is_fitter(rival, holder) & (is_no_worse | (not is_pareto))
+            winner += wins * (entrant - winner)
+        if (parents[winner].fitness < np.inf) | (not is_pareto):
             break
-        # The entrants come in random order, so the first undominated one is a uniform choice.
-        for entrant in entrants[:size]:
-            is_beaten = parents[entrant].fitness == np.inf
-            for rival in entrants[:size]:
-                is_beaten |= _dominates(parents[rival], parents[entrant])
-            if not is_beaten:
-                return int(entrant)
-    return int(winner)
+    return winner
 
 
 @inlined
@@ -126,7 +117,7 @@ def _compiled_for(digest: str) -> Callable[..., int]:
     # numba keys its cache on what a function closes over, so new source means a new compilation.
     @entry_point
     def advance(
-        pool: Pool,
+        memory: tuple[Any, ...],
         members: Records,
         generations: int,
         finalists: NDArray[np.intp],
@@ -134,6 +125,8 @@ def _compiled_for(digest: str) -> Callable[..., int]:
         scratch: Floats,
     ) -> int:
         """Run some generations. After the last, settle the `finalists`' weights and errors."""
+        # numba takes longer to identify a named tuple from Python than to run many generations.
+        pool = Pool(*memory)
         run = pool.run
         for _ in range(min(generations, run.generations - run.generation)):
             _next_generation(pool, members)

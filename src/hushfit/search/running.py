@@ -80,10 +80,10 @@ def search(
         finalists = np.arange(breeding, len(members))
     weights, scratch = np.zeros((len(finalists), settings.max_genes)), np.empty(len(y))
     at_once = max(1, _WORK_AT_ONCE // (settings.population * max(len(y), 100)))
-    is_first = not advance.signatures  # type: ignore[attr-defined]
+    is_first = not advance.overloads  # type: ignore[attr-defined]
     for _ in range(0, settings.generations, at_once):
         checkpoint()
-        advance(pool, members, at_once, finalists, weights, scratch)
+        advance(tuple(pool), members, at_once, finalists, weights, scratch)
     if is_first:
         with suppress(OSError):
             _compiled_mark().touch()
@@ -100,7 +100,7 @@ def search(
 
 def is_compiled() -> bool:
     """Whether a search can start at once, without first being compiled."""
-    return bool(advance.signatures) or _compiled_mark().exists()  # type: ignore[attr-defined]
+    return bool(advance.overloads) or _compiled_mark().exists()  # type: ignore[attr-defined]
 
 
 def _compiled_mark() -> Path:

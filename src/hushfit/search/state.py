@@ -106,7 +106,7 @@ def new_pool(
 ) -> Pool:
     """`y` is centred and of unit length, or all zero."""
     rows, inputs = X.shape
-    run = np.zeros(1, RUN).view(np.recarray)[0]
+    run: Record = np.zeros(1, RUN)[0]
     for name in _NUMBERS:
         run[name] = getattr(settings, name)
     run["operators"][: len(settings.operators)] = settings.operators

@@ -69,7 +69,7 @@ def drag_while_fitting(page, url, busy):
         while busy.runner.is_busy() and busy.runner.latest().stage == "Starting":
             time.sleep(0.2)
         times = drag(page, url)
-        assert busy.runner.is_busy(), "The fit ended before the drag did."
+        assert busy.runner.is_busy(), f"The fit {busy.runner.latest().state} before the drag ended."
         return times
     finally:
         busy.runner.cancel()
@@ -84,7 +84,7 @@ def main(folder):
         fitted(workspace, simulated(400, 10), "quadratic"),
         fitted(workspace, simulated(200, 50), "linear"),
     ]
-    busy = workspace.add_project([simulated(5_000, 20)], ReadOptions())
+    busy = workspace.add_project([simulated(30_000, 20)], ReadOptions())
     command = [sys.executable, "-m", "hushfit", "app", "--no-browser", "--port", "0"]
     app = subprocess.Popen([*command, "--folder", folder], stdout=subprocess.PIPE, text=True)
     try:

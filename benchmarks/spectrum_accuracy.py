@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 from simulated_panels import MATERIALS, simulate, to_csv
 
-from hushfit.acoustics.panels import load_dataset
 from hushfit.fitting.spectra import fit_spectrum
+from hushfit.measurements.panels import load_dataset
 from hushfit.model.curves import SHEET
 
 ROWS, FRESH = 36, 200

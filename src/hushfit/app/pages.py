@@ -41,11 +41,6 @@ def download(name: str, content: str | bytes) -> Response:
     )
 
 
-def for_excel(csv: str) -> bytes:
-    """Excel needs the byte-order mark to read units such as m³."""
-    return csv.encode("utf-8-sig")
-
-
 async def _workspace(request: Request) -> Workspace:
     return request.app.state.workspace
 

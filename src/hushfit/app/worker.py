@@ -9,10 +9,10 @@ from pathlib import Path
 from hushfit.app.records import Choices, Job
 from hushfit.app.workspace import Project
 from hushfit.errors import HushfitError
+from hushfit.wording import COMPILING
 
 _SECONDS_BETWEEN_REPORTS = 0.3
 _ALL_CORES = -1
-_COMPILING = "The first run compiles the search, which takes about half a minute."
 _AUDITING = "The paper's results are ready below. The audit follows; cancelling keeps them."
 
 
@@ -39,7 +39,7 @@ class _Reporter:
         from hushfit.search import is_compiled
 
         if not is_compiled():
-            self.update(message=_COMPILING)
+            self.update(message=COMPILING)
 
 
 def run(project: Project, job: Job) -> None:

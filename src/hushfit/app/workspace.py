@@ -17,12 +17,11 @@ from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.files import MODEL_FILE, write_files
-from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.measurements.panels import make_dataset
 from hushfit.model import load, rubber_pu
 from hushfit.model.file import parse
 from hushfit.report.folder import REPORT_FILE
-from hushfit.tables import Dataset, ReadOptions, Table, combine, read_table
+from hushfit.tables import Dataset, ReadOptions, Table, read_tables
 
 if TYPE_CHECKING:
     from hushfit.study import Settings
@@ -81,7 +80,7 @@ class Project:
         return _sliced(self.folder, self.model_version)
 
     def table(self, choices: Choices) -> Table:
-        return _combined(self._paths(choices), choices.reading)
+        return read_tables(self._paths(choices), choices.reading)
 
     def dataset(self, table: Table, choices: Choices) -> Dataset:
         return make_dataset(table, choices.roles, area_m2=choices.area_m2)
@@ -97,7 +96,7 @@ class Project:
         with _NAMING:
             choices = self.choices()
             with staged(uploads, taken=_names_in(self.folder / _TABLES)) as paths:
-                _combined([*self._paths(choices), *paths], reading)
+                read_tables([*self._paths(choices), *paths], reading)
                 write_files({self.folder / _TABLES / new.name: new.read_bytes() for new in paths})
             tables = (*choices.tables, *(path.name for path in paths))
             choices.but(tables=tables, reading=reading).write(self.folder)
@@ -174,10 +173,6 @@ def staged(uploads: Sequence[Upload], taken: Sequence[str] = ()) -> Iterator[lis
             paths.append(Path(scratch, upload.file_name([*taken, *_names_in(Path(scratch))])))
             paths[-1].write_bytes(upload.content)
         yield paths
-
-
-def _combined(paths: Sequence[Path], reading: ReadOptions) -> Table:
-    return combine([read_table(path, reading, max_rows=MAX_ROWS_TO_FIT) for path in paths])
 
 
 @lru_cache(maxsize=8)

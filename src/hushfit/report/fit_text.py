@@ -39,8 +39,8 @@ def interval_sentence(result: FitResult) -> str:
     half_width = float(np.nanmedian(np.diff(limits)) / 2)
     return (
         f"Each prediction comes with its own {LEVEL:.0%} interval: "
-        f"±{quantity(half_width, data.target.unit)} at a measured recipe, and wider the farther "
-        "a recipe is from the specimens."
+        f"±{quantity(half_width, data.target.unit)} at a typical measured recipe, and wider the "
+        "farther a recipe is from the specimens."
     )
 
 

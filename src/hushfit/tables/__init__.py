@@ -4,7 +4,7 @@ from hushfit.tables.account import describe_dataset, describe_reading
 from hushfit.tables.cells import is_missing, is_number
 from hushfit.tables.combining import combine, read_tables
 from hushfit.tables.dataset import Dataset, LeftOut, Source
-from hushfit.tables.delimited import to_csv, write_csv
+from hushfit.tables.delimited import for_excel, to_csv, write_csv
 from hushfit.tables.grid import Grid, ReadOptions, read_grid
 from hushfit.tables.kinds import is_rw
 from hushfit.tables.matching import parse_assignments, parse_value, read_inputs, read_measured
@@ -22,6 +22,7 @@ __all__ = [
     "combine",
     "describe_dataset",
     "describe_reading",
+    "for_excel",
     "is_missing",
     "is_number",
     "is_rw",

@@ -23,7 +23,7 @@ from hushfit.model.spectrum import SpectrumModel
 from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.report.table import spec_near
 from hushfit.tables import parse_value
-from hushfit.tables.cells import is_ambiguous, plain
+from hushfit.tables.cells import plain
 
 router = APIRouter()
 
@@ -115,9 +115,7 @@ def _recipe(slicer: Slicer, form: Form) -> Floats:
 def _value(text: str, column: Column) -> float:
     if not text:
         raise HushfitError("Enter a number.")
-    # A browser always sends a decimal point, so its 1.125 is never 1125.
-    is_decimal = not column.levels and "." in text and is_ambiguous(text)
-    return parse_value(f"{text}0" if is_decimal else text, column)
+    return parse_value(text, column)
 
 
 def _map(slicer: Slicer, recipe: Floats, form: Form) -> Map:

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 
 from hushfit.acoustics.figures import FIGURES
 from hushfit.app.forms import Form, Submitted, reworded
-from hushfit.app.pages import Chosen, Work, download, for_excel, page
+from hushfit.app.pages import Chosen, Work, download, page
 from hushfit.app.workspace import Project
 from hushfit.columns import Column
 from hushfit.design.batch import MOST_SPECIMENS, Batch
@@ -27,6 +27,7 @@ from hushfit.limits import MAX_INPUTS
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel
 from hushfit.report.tradeoff import trade_off_chart
+from hushfit.tables import for_excel
 
 router = APIRouter()
 

@@ -8,12 +8,13 @@ from fastapi.responses import FileResponse
 
 from hushfit.acoustics.uncertainty import SITUATIONS
 from hushfit.app.forms import READING_FIELDS, Submitted
-from hushfit.app.pages import Work, for_excel, page, redirect
+from hushfit.app.pages import Work, page, redirect
 from hushfit.app.uploads import sample
 from hushfit.app.workspace import Workspace, staged
 from hushfit.measurements.band_files import read_spectra
 from hushfit.measurements.results import rate_spectra
 from hushfit.report.acoustics import OVERVIEW, rating_pages
+from hushfit.tables import for_excel
 
 router = APIRouter()
 

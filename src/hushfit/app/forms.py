@@ -12,9 +12,8 @@ from starlette.datastructures import MultiDict
 from hushfit.app.uploads import Upload
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
-from hushfit.limits import MAX_FILE_BYTES
+from hushfit.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from hushfit.tables import ReadOptions, parse_value
-from hushfit.tables.sheet import MAX_COLUMNS
 
 READING_FIELDS = ("encoding", "delimiter", "decimal", "sheet")
 

@@ -8,10 +8,9 @@ from pathlib import Path
 from hushfit.columns import Column
 from hushfit.design.proposal import Estimate, Recipe
 from hushfit.errors import HushfitError
+from hushfit.limits import MAX_BATCH
 from hushfit.predicting import ANSWER_COLUMNS
 from hushfit.tables import to_csv, write_csv
-
-MOST_SPECIMENS = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,9 +64,9 @@ class Batch:
 
 
 def checked_count(asked: int | None, usual: int) -> int:
-    count = min(usual, MOST_SPECIMENS) if asked is None else asked
-    if not 1 <= count <= MOST_SPECIMENS:
-        raise HushfitError(f"A batch holds 1 to {MOST_SPECIMENS} specimens, not {count}.")
+    count = min(usual, MAX_BATCH) if asked is None else asked
+    if not 1 <= count <= MAX_BATCH:
+        raise HushfitError(f"A batch holds 1 to {MAX_BATCH} specimens, not {count}.")
     return count
 
 

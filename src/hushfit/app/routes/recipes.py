@@ -12,7 +12,7 @@ from hushfit.app.forms import Form, Submitted, reworded
 from hushfit.app.pages import Chosen, Work, download, page
 from hushfit.app.workspace import Project
 from hushfit.columns import Column
-from hushfit.design.batch import MOST_SPECIMENS, Batch
+from hushfit.design.batch import Batch
 from hushfit.design.costs import parse_cost
 from hushfit.design.limits import Limits, limited
 from hushfit.design.plan import PlanRequest, first_plan
@@ -23,7 +23,7 @@ from hushfit.design.space import Space
 from hushfit.design.suggestions import SuggestRequest, suggest
 from hushfit.design.tradeoff import trade_off
 from hushfit.errors import HushfitError
-from hushfit.limits import MAX_INPUTS
+from hushfit.limits import MAX_BATCH, MAX_INPUTS
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel
 from hushfit.report.tradeoff import trade_off_chart
@@ -79,7 +79,7 @@ def next_specimens(project: Chosen, form: Submitted) -> Response:
     if form.values:
         aim = form.text("aim")
         request = SuggestRequest(
-            count=form.whole("count", most=MOST_SPECIMENS),
+            count=form.whole("count", most=MAX_BATCH),
             maximize=aim == "highest",
             minimize=aim == "lowest",
             target=_target(form, slicer.model.target) if aim == "target" else Target(),
@@ -113,7 +113,7 @@ def plan(form: Submitted) -> Response:
                 limits = _joined(limits, own)
         request = PlanRequest(
             limits=replace(limits, mixtures=tuple(filter(None, [form.text("mixture")]))),
-            count=form.whole("count", most=MOST_SPECIMENS),
+            count=form.whole("count", most=MAX_BATCH),
             target=form.text("result") or None,
         )
         if not rows:

@@ -57,6 +57,12 @@ def test_a_text_column_is_a_category(estimator, frame):
     assert_allclose(model.predict(X), y, atol=0.3)
 
 
+def test_a_column_of_names_is_refused(frame):
+    X, y = frame
+    with pytest.raises(ValueError, match="'specimen' holds text"):
+        FormulaRegressor().fit(X.assign(specimen=[f"S{row}" for row in X.index]), y)
+
+
 @both
 def test_a_constant_target_gives_the_constant(estimator):
     # Peer fault 12.

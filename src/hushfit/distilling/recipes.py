@@ -28,6 +28,7 @@ def imagine_recipes(
     )
     is_jittered = rng.uniform(size=(count, 1)) < 0.5
     recipes += is_jittered * 0.3 * X.std(axis=0) * rng.normal(size=recipes.shape)
+    recipes = recipes.clip(X.min(axis=0), X.max(axis=0))
 
     # Redraw one input, or now and then all, so that the formula is sane over the whole range.
     draw = rng.uniform(size=(count, 1))

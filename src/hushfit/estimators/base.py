@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
+from hushfit.errors import HushfitError
 from hushfit.formula import Formula
 from hushfit.model import FittedModel, Specimens
 from hushfit.model.model import formula_objections, warn_of
@@ -111,5 +112,11 @@ def _column(label: str, series: Any) -> Column:
     try:
         np.asarray(series, dtype=np.float64)
     except ValueError:
-        return Column(label, tuple(sorted({cell for cell in series if isinstance(cell, str)})))
+        levels = tuple(sorted({str(cell) for cell in series}))
+        if 2 * len(levels) > len(series):
+            raise HushfitError(
+                f"Column {label!r} holds text, but its values seldom recur, so it is no category. "
+                "Drop it from the data frame, or make it numeric."
+            ) from None
+        return Column(label, levels)
     return Column(label)

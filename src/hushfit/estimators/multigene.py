@@ -19,9 +19,6 @@ from hushfit.search import Finalists, Settings, search
 from hushfit.search.state import MAX_DEPTH, MAX_GENES
 from hushfit.tables import Dataset
 
-# The paper's equation 9 adds this to each span.
-_EPSILON = 1e-12
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Population:
@@ -129,8 +126,7 @@ class MultigeneRegressor(FormulaEstimator):
         self._validate_params()
         observed = WorkingRange.around(dataset.X, dataset.inputs, margin=0)
         offsets, spans = np.array(observed.lower), np.subtract(observed.upper, observed.lower)
-        spans += _EPSILON
-        spans[list(dataset.categories)] = 1
+        spans[spans == 0] = spans[list(dataset.categories)] = 1
         features = features_of(dataset.inputs)
         scaled = feature_matrix(features, (dataset.X - offsets) / spans)
         seeds = check_random_state(self.random_state).randint(2**63, size=self.runs, dtype=np.int64)

@@ -22,7 +22,7 @@ from hushfit.model.curves import (
     likeness,
 )
 from hushfit.model.panel import Panel
-from hushfit.model.specimens import _squared_distances
+from hushfit.model.specimens import squared_distances
 from hushfit.tables import Dataset
 from hushfit.validation import make_folds, replicate_groups, splits
 
@@ -148,7 +148,7 @@ def _correction(points: Floats, left_over: Floats) -> Correction:
     # The recipe as a whole counts as much as the level, which comes last.
     shares = np.append(np.full(points.shape[1] - 1, np.sqrt(points.shape[1] - 1)), 1)
     scales = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1.0) * shares
-    squared = _squared_distances(points / scales, points / scales)
+    squared = squared_distances(points / scales, points / scales)
     costs, weights, lengths = [], [], []
     for length in _LENGTHS:
         variances, axes = np.linalg.eigh(likeness(squared, length))

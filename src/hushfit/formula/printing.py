@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 
+import numpy as np
+
 from hushfit.columns import Column
 from hushfit.formula.expression import Expression, Indicator, Input, Operator, walk
 from hushfit.formula.formula import Formula, Scale
@@ -48,7 +50,10 @@ class _Style:
 
 def shortest(value: float) -> str:
     """The fewest characters that read back as the same number: 3, 0.25, 4e-5."""
-    mantissa, _, exponent = repr(float(value)).partition("e")
+    text = repr(float(value))
+    if abs(value) >= 1e6 and text.endswith("0000.0"):
+        text = np.format_float_scientific(value, trim="-")
+    mantissa, _, exponent = text.partition("e")
     return mantissa.removesuffix(".0") + (f"e{int(exponent)}" if exponent else "")
 
 

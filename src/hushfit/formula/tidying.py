@@ -46,7 +46,7 @@ def factorise(gene: Expression, within: WorkingRange) -> tuple[float, Powers]:
         # Only a whole power may be spread over factors that can be negative.
         if parts and (exponent.is_integer() or all(bound(p, within)[0] >= 0 for p, _ in parts)):
             waiting += reversed(parts)
-        elif isinstance(node, Constant) and node.value > 0 and abs(exponent * log(node.value)) < 99:
+        elif isinstance(node, Constant) and _is_tame(node.value, exponent):
             coefficient *= node.value**exponent
         else:
             powers[node] = powers.get(node, 0.0) + exponent
@@ -66,6 +66,12 @@ def _tidy_term(term: Term, within: WorkingRange) -> Term:
     coefficient, powers = factorise(term.gene, within)
     gene = multiply_out(powers)
     return Term(term.weight * coefficient, gene) if size(gene) <= size(term.gene) else term
+
+
+def _is_tame(base: float, exponent: float) -> bool:
+    """Whether the power is a real number, far from overflow."""
+    is_real = base > 0 or (base < 0 and exponent.is_integer())
+    return is_real and abs(exponent * log(abs(base))) < 99
 
 
 def _parts(node: Expression) -> list[tuple[Expression, float]]:

@@ -10,7 +10,7 @@ from hushfit.arrays import Floats
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.model.panel import Panel
-from hushfit.model.specimens import _squared_distances
+from hushfit.model.specimens import squared_distances
 
 SHEET, COMPONENTS = "permeable-sheet", "principal-components"
 
@@ -64,7 +64,7 @@ class Correction:
         total = np.tile(self.mean_db, (len(points), 1))
         for start in range(0, len(points), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            squared = _squared_distances(points[rows] / self.scales, self.centres / self.scales)
+            squared = squared_distances(points[rows] / self.scales, self.centres / self.scales)
             for length, weights, shape in zip(self.lengths, self.weights, self.shapes, strict=True):
                 total[rows] += np.outer(likeness(squared, length) @ weights, shape)
         return total

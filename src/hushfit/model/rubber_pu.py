@@ -12,7 +12,7 @@ from hushfit.acoustics.uncertainty import rating_uncertainty
 from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.formula import Formula, Input, Operator, Scale, Term, WorkingRange
-from hushfit.model.intervals import _exactly
+from hushfit.model.intervals import exact_level
 from hushfit.model.model import Model, Objection
 
 NAME = "rubber-pu"
@@ -51,7 +51,7 @@ class RubberPU(Model):
 
     def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
         deviation = np.hypot(_RMSE_DB, rating_uncertainty("rw", "C"))
-        half_width = -NormalDist().inv_cdf(float((1 - _exactly(level)) / 2)) * deviation
+        half_width = -NormalDist().inv_cdf(float((1 - exact_level(level)) / 2)) * deviation
         return predicted - half_width, predicted + half_width
 
     def objections(self, X: Floats, predicted: Floats) -> list[Objection]:

@@ -41,7 +41,7 @@ class Neighbourhood:
         variances, axes = np.linalg.eigh(standard.T @ standard / len(standard))
         self._whitening = axes / np.sqrt(variances + _LEAST_VARIANCE) / spread[:, None]
         self._landmarks = _spread_out((distinct - self._centre) @ self._whitening)
-        between = _squared_distances(self._landmarks, self._landmarks)
+        between = squared_distances(self._landmarks, self._landmarks)
         np.fill_diagonal(between, np.inf)
         gaps = np.sqrt(between.min(axis=1)) if len(between) > 1 else np.ones(1)
         self.usual_gap = float(np.median(gaps)) or 1.0
@@ -51,7 +51,7 @@ class Neighbourhood:
     def distance(self, X: Floats) -> Floats:
         points = (feature_matrix(self._features, X) - self._centre) @ self._whitening
         chunks = np.array_split(points, 1 + len(points) // _ROWS_AT_ONCE)
-        nearest = [_squared_distances(chunk, self._landmarks).min(axis=1) for chunk in chunks]
+        nearest = [squared_distances(chunk, self._landmarks).min(axis=1) for chunk in chunks]
         return np.sqrt(np.concatenate(nearest))
 
 
@@ -69,5 +69,5 @@ def _spread_out(points: Floats) -> Floats:
     return points[chosen]
 
 
-def _squared_distances(a: Floats, b: Floats) -> Floats:
+def squared_distances(a: Floats, b: Floats) -> Floats:
     return np.maximum((a * a).sum(axis=1)[:, None] - 2 * a @ b.T + (b * b).sum(axis=1), 0.0)

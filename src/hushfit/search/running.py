@@ -92,7 +92,7 @@ def search(
         rmse=np.where(np.isinf(errors), np.inf, np.sqrt(np.minimum(errors, 2) / len(y)) * norm),
         candidates=int(pool.run["candidates"]),
         members=members[finalists],
-        nodes=pool.nodes[: pool.run["node_count"]],
+        nodes=pool.nodes[: pool.run["node_count"]].copy(),
         weights=weights * norm,
         target_mean=float(y.mean()),
     )

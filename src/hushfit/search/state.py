@@ -131,7 +131,7 @@ def new_pool(
         leaves["rises"][FIRST_INPUT:][: len(directions)] = 1 << np.arange(len(directions))
 
     in_use_at_once = settings.max_genes + 3 * settings.max_depth
-    slot_count = fixed + max(4 * in_use_at_once, min(2048, _OUTPUT_BYTES // (8 * rows)))
+    slot_count = fixed + max(4 * in_use_at_once, min(512, _OUTPUT_BYTES // (8 * rows)))
     outputs = _aligned(slot_count, rows)
     outputs[0], outputs[FIRST_INPUT:fixed] = y, X.T
     table = np.zeros(2 * capacity, np.int32)

@@ -53,17 +53,21 @@ def timed(clock, function, *arguments):
     return clock() - start, result
 
 
-def gain_from_a_second_core(X, y):
+def gain_from_a_second_core(X, y, generations):
     def seconds(n_jobs):
-        return timed(time.perf_counter, hushfit.MultigeneRegressor(n_jobs=n_jobs).fit, X, y)[0]
+        search = hushfit.MultigeneRegressor(generations=generations, n_jobs=n_jobs)
+        return timed(time.perf_counter, search.fit, X, y)[0]
 
-    return np.median([seconds(1) / seconds(2) for _ in range(41)])
+    return np.median([seconds(1) / seconds(2) for _ in range(15)])
 
 
 def main():
     by_hushfit(*simulate(27), 0)
-    print("| Rows | hushfit, ms | Operon, ms | Ratio | hushfit RMSE | Operon RMSE | Two cores |")
-    print("|---|---|---|---|---|---|---|")
+    print(
+        "| Rows | hushfit, ms | Operon, ms | Ratio | hushfit RMSE | Operon RMSE | Two cores |",
+        end="",
+    )
+    print(" Two cores, 2,000 generations |\n|---|---|---|---|---|---|---|---|")
     for rows in (27, 95, 1000):
         X, y = simulate(rows)
         turns = [
@@ -73,7 +77,8 @@ def main():
         (ours, our_error), (theirs, their_error) = np.median(turns, axis=0)
         print(
             f"| {rows:,} | {1000 * ours:.1f} | {1000 * theirs:.0f} | {theirs / ours:.0f}x "
-            f"| {our_error:.2f} | {their_error:.2f} | {gain_from_a_second_core(X, y):.2f}x |"
+            f"| {our_error:.2f} | {their_error:.2f} | {gain_from_a_second_core(X, y, 100):.1f}x "
+            f"| {gain_from_a_second_core(X, y, 2000):.1f}x |"
         )
 
 

@@ -64,6 +64,8 @@ def test_a_format_1_file_predicts_as_it_did_when_written():
     recipes = [[35, 750, 600], [0, 900, 380], [100, 915, 1340]]
     pinned = [15.026036077289088, 17.04361692048265, 30.457141853798888]
     assert_allclose(hushfit.load(FORMAT_1).predict(recipes), pinned, rtol=1e-12)
+    limits = [[11.145496, 18.906576], [13.209629, 20.877605], [26.434408, 34.479876]]
+    assert_allclose(hushfit.load(FORMAT_1).predict_interval(recipes), limits, atol=1e-6)
 
 
 def test_a_failed_save_leaves_the_earlier_model(model, tmp_path, monkeypatch):

@@ -125,8 +125,10 @@ class MultigeneRegressor(FormulaEstimator):
     def _find_formula(self, dataset: Dataset) -> Formula:
         self._validate_params()
         observed = WorkingRange.around(dataset.X, dataset.inputs, margin=0)
-        offsets, spans = np.array(observed.lower), np.subtract(observed.upper, observed.lower)
-        spans[spans == 0] = spans[list(dataset.categories)] = 1
+        offsets = np.array(observed.lower)
+        # Twelve digits, so that the span from 0.1 to 0.4 prints as 0.3.
+        spans = np.array([float(f"{span:.12g}") or 1.0 for span in np.ptp(dataset.X, axis=0)])
+        spans[list(dataset.categories)] = 1
         features = features_of(dataset.inputs)
         scaled = feature_matrix(features, (dataset.X - offsets) / spans)
         seeds = check_random_state(self.random_state).randint(2**63, size=self.runs, dtype=np.int64)

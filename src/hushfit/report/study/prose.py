@@ -1,10 +1,9 @@
 """What the study says in words: the figure to quote, the verdicts, and the methods."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from hushfit import __version__
-from hushfit.formula import Formula, Scale
+from hushfit.formula import Formula
 from hushfit.report.table import listed, number, quantity
 from hushfit.study import Audit, Study
 from hushfit.study.contender import TITLES
@@ -19,10 +18,8 @@ PAPER = (
 
 def readable(formula: Formula, study: Study) -> Formula:
     """Rounded as far as moves no specimen by more than a thousandth of the target's SD."""
-    # Eight digits hide the 1e-12 that the paper's scaling adds to each span.
-    scaling = tuple(Scale(it.offset, float(f"{it.span:.8g}")) for it in formula.scaling)
     tolerance = 1e-3 * float(study.dataset.y.std())
-    return replace(formula, scaling=scaling).rounded(study.dataset.X, tolerance)
+    return formula.rounded(study.dataset.X, tolerance)
 
 
 def figure_to_quote(study: Study) -> str:

@@ -52,7 +52,8 @@ def write_run(
     from filelock import FileLock
 
     model = _encoded(contents[MODEL_FILE])
-    files = {folder / name: content for name, content in contents.items()}
+    # The model lands last, so that it is never newer than the report beside it.
+    files = {folder / name: contents[name] for name in sorted(contents, key=MODEL_FILE.__eq__)}
     refuse_to_overwrite(files, inputs)
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -117,7 +117,7 @@ import os, pathlib, sys
 from hushfit.files import write_run
 move, calls = pathlib.Path.replace, iter(range(1, 100))
 pathlib.Path.replace = lambda *a: os._exit(9) if next(calls) == int(sys.argv[2]) else move(*a)
-write_run(pathlib.Path(sys.argv[1]), {"report.html": "report B", "model.json": "model B"})
+write_run(pathlib.Path(sys.argv[1]), {"model.json": "model B", "report.html": "report B"})
 """
 
 

@@ -45,6 +45,10 @@ def test_tidying_never_changes_a_value(gene, link):
         (formula((2, Operator.DIVIDE(3, A))), "y = 6/a"),
         (formula((1, Operator.MULTIPLY3(B, A, B))), "y = a*b^2"),
         (formula((1, Operator.SQRT(Operator.SQUARE(SIGNED)))), "y = sqrt(s^2)"),
+        (
+            formula((1, Operator.DIVIDE(B, Operator.EXP(Operator.MULTIPLY(A, 3))))),
+            "y = exp(-3*a)*b",
+        ),
         (formula((-1.5, Operator.LOG(A)), link="exp"), "y = a^(-1.5)"),
     ],
 )

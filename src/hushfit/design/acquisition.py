@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import ndtri
 
 from hushfit.arrays import Floats
-from hushfit.estimators.gaussian_process import GaussianProcess
+from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.parallel import checkpoint
 
 Aim = tuple[float, float]

@@ -43,8 +43,11 @@ def distil(
     law = best_law(searcher, sample.X[:_MOST_ROWS_TAUGHT], sample.y[:_MOST_ROWS_TAUGHT])
     lesson = _teach(sample, law, rng) if len(y) <= _MOST_ROWS_TAUGHT else _recite(sample, law)
 
+    # However well it copies, a formula larger than its table is no summary of it.
+    most_nodes = int(np.clip(len(y), 25, 90))
+
     judged = [(0, lesson.merit(blank), blank)]
-    for formula in map(tidy, [law.formula, *_copies(searcher, lesson)]):
+    for formula in map(tidy, [law.formula, *_copies(searcher, lesson, most_nodes)]):
         # A rounder exponent is worth two standard errors, but refitting could undo a direction.
         plain = formula if any(directions) else lesson.simplify(formula, slack=4 / len(y))
         judged.append((plain.nodes, lesson.merit(formula), plain))
@@ -93,7 +96,7 @@ def _recite(dataset: Dataset, law: Law) -> Lesson:
     )
 
 
-def _copies(searcher: Searcher, lesson: Lesson) -> list[Formula]:
+def _copies(searcher: Searcher, lesson: Lesson, most_nodes: int) -> list[Formula]:
     """Search with each link, and then again and longer if the best copy still falls short."""
     floor = lesson.floor / (lesson.y.var() + lesson.floor)
     settings = replace(
@@ -103,7 +106,7 @@ def _copies(searcher: Searcher, lesson: Lesson) -> list[Formula]:
         error_floor=floor,
         ridge=0.002 * floor,
         widest_swing=40,
-        front_nodes=90,
+        front_nodes=most_nodes,
     )
 
     def copy(link: Link, generations: int) -> list[Formula]:

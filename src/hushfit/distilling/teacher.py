@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hushfit.arrays import Floats
-from hushfit.estimators.gaussian_process import GaussianProcess
+from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.parallel import checkpoint
 
 # Beyond this many rows the data choose well enough, and one kernel halves the cost.

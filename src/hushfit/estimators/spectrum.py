@@ -6,8 +6,8 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
+from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.estimators.base import FormulaEstimator
-from hushfit.estimators.gaussian_process import GaussianProcess
 from hushfit.explain.sampling import sample_rows
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of

@@ -64,8 +64,33 @@ def multiply_out(powers: Powers) -> Expression:
 
 def _tidy_term(term: Term, within: WorkingRange) -> Term:
     coefficient, powers = factorise(term.gene, within)
-    gene = multiply_out(powers)
+    tidied: Powers = {}
+    for base, exponent in powers.items():
+        base, exponent = _tidy_factor(base, exponent, within)
+        tidied[base] = tidied.get(base, 0.0) + exponent
+    gene = multiply_out(tidied)
     return Term(term.weight * coefficient, gene) if size(gene) <= size(term.gene) else term
+
+
+def _tidy_factor(
+    base: Expression, exponent: float, within: WorkingRange
+) -> tuple[Expression, float]:
+    """Tidy what lies inside a factor. A power of `exp(rate * x)` moves into the rate."""
+    if not isinstance(base, Operation):
+        return base, exponent
+    inside = [_tidy_term(Term(1.0, argument), within) for argument in base.arguments]
+    if base.operator == Operator.EXP and inside[0].weight != 1:
+        inside, exponent = [replace(inside[0], weight=inside[0].weight * exponent)], 1.0
+    return base.operator(*map(_as_expression, inside)), exponent
+
+
+def _as_expression(term: Term) -> Expression:
+    match term.gene:
+        case Constant(value):
+            return Constant(term.weight * value)
+        case Operation(Operator.DIVIDE, (Constant(1.0), beneath)):
+            return Operator.DIVIDE(term.weight, beneath)
+    return term.gene if term.weight == 1 else Operator.MULTIPLY(term.weight, term.gene)
 
 
 def _is_tame(base: float, exponent: float) -> bool:

@@ -44,7 +44,7 @@ def distil(
     lesson = _teach(sample, law, rng) if len(y) <= _MOST_ROWS_TAUGHT else _recite(sample, law)
 
     # However well it copies, a formula larger than its table is no summary of it.
-    most_nodes = int(np.clip(len(y), 25, 90))
+    most_nodes = int(np.clip(len(y), 30, 90))
 
     judged = [(0, lesson.merit(blank), blank)]
     for formula in map(tidy, [law.formula, *_copies(searcher, lesson, most_nodes)]):

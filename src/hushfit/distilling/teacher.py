@@ -36,7 +36,7 @@ class _Member:
 
 
 class Teacher:
-    """`error` is the mean squared error to expect, from rows left out one at a time."""
+    """`error` is its mean squared error on rows left out one at a time."""
 
     def __init__(self, X: Floats, y: Floats) -> None:
         self._limits = y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2
@@ -49,8 +49,7 @@ class Teacher:
         weights = np.exp((evidence - evidence.max()) / _TEMPER) / errors
         self._weights = weights / weights.sum()
         self.log_evidence = float(evidence.max())
-        # The settings were chosen on all the rows, which flatters the error where rows are few.
-        self.error = float(np.mean((self._weights @ left_out - y) ** 2)) * (1 + 12 / len(y))
+        self.error = float(np.mean((self._weights @ left_out - y) ** 2))
 
     def predict(self, X: Floats) -> Floats:
         """Held within half a span of the measured targets."""

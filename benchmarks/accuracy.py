@@ -49,7 +49,9 @@ def by_paper(X, y, new):
 
 def by_operon(X, y, new):
     scale = StandardScaler().fit(X).transform
-    front = peers.operon_front(scale(X), (y - y.mean()) / y.std(), seed=0)
+    front = peers.operon_front(
+        scale(X), (y - y.mean()) / y.std(), seed=0, symbols=peers.OPERON_SMOOTH_SYMBOLS
+    )
     return {
         rule: Guess(y.mean() + y.std() * predict(scale(new)), nodes)
         for rule, (_, nodes, predict) in front.items()

@@ -12,6 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 OPERON_SYMBOLS = "add,sub,mul,div,square,exp,log,sqrt,constant,variable"
+# The best of three sets tried on real tables. It has no poles, but cannot write a textbook law.
+OPERON_SMOOTH_SYMBOLS = "add,sub,mul,aq,square,tanh,constant,variable"
 OPERON_RULES = {
     "Operon, by MDL": "minimum_description_length",
     "Operon, by BIC": "bayesian_information_criterion",
@@ -23,10 +25,10 @@ def read_table(path):
     return values[:, :-1], values[:, -1]
 
 
-def operon_front(X, y, seed, uncertainty=0.3):
+def operon_front(X, y, seed, uncertainty=0.3, symbols=OPERON_SYMBOLS):
     """One search; for each selection rule, the text, size and predictor of its choice."""
     search = Operon(
-        allowed_symbols=OPERON_SYMBOLS,
+        allowed_symbols=symbols,
         population_size=500,
         max_evaluations=200_000,
         optimizer_iterations=3,

@@ -1,4 +1,4 @@
-"""Names for the array types in signatures."""
+"""Names for the array types in signatures, and the scale of an array's columns."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +6,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+
+
+def deviations(columns: Floats, *, if_constant: float) -> Floats:
+    """Each column's standard deviation, to divide by. `np.inf` turns a constant column to zeros."""
+    # Rounding can leave a constant column a tiny deviation, but never a range.
+    return np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), if_constant)

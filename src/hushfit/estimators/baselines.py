@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
 
-from hushfit.arrays import Floats, Integers
+from hushfit.arrays import Floats, Integers, deviations
 from hushfit.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.estimators.trees import BaggedTrees
@@ -121,7 +121,7 @@ def _on_features(
     features = features_of(dataset.inputs, first_level=True)
     values = feature_matrix(features, dataset.X)
     centre = values.mean(axis=0)
-    spread = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
+    spread = deviations(values, if_constant=np.inf)
     predict = learn((values - centre) / spread, dataset.y, seed)
     return lambda X: predict((feature_matrix(features, X) - centre) / spread)
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, deviations
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.formula import Expression, Formula, Input, Operator, Term, WorkingRange
@@ -82,6 +82,6 @@ class RegressionFamily(FormulaEstimator):
 def least_squares(columns: Floats, y: Floats) -> tuple[float, Floats]:
     """The intercept and weights. Columns are standardised, so that units cannot hide one."""
     centre = columns.mean(axis=0)
-    spread = np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), np.inf)
+    spread = deviations(columns, if_constant=np.inf)
     weights = np.linalg.lstsq((columns - centre) / spread, y - y.mean(), rcond=1e-10)[0] / spread
     return float(y.mean() - centre @ weights), weights

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit.arrays import Floats, Integers, deviations
 from hushfit.columns import Column
 from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.estimators.base import FormulaEstimator
@@ -147,7 +147,7 @@ def _correction(points: Floats, left_over: Floats) -> Correction:
     amounts = (left_over - mean) @ shapes.T
     # The recipe as a whole counts as much as the level, which comes last.
     shares = np.append(np.full(points.shape[1] - 1, np.sqrt(points.shape[1] - 1)), 1)
-    scales = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1.0) * shares
+    scales = deviations(points, if_constant=1.0) * shares
     squared = squared_distances(points / scales, points / scales)
     costs, weights, lengths = [], [], []
     for length in _LENGTHS:

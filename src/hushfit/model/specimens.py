@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit.arrays import Floats, Integers, deviations
 from hushfit.columns import Column
 from hushfit.formula.features import feature_matrix, features_of
 
@@ -36,7 +36,7 @@ class Neighbourhood:
         self._features = features_of(inputs)
         distinct = feature_matrix(self._features, np.unique(X, axis=0))
         self._centre = distinct.mean(axis=0)
-        spread = np.where(np.ptp(distinct, axis=0) > 0, distinct.std(axis=0), 1.0)
+        spread = deviations(distinct, if_constant=1.0)
         standard = (distinct - self._centre) / spread
         variances, axes = np.linalg.eigh(standard.T @ standard / len(standard))
         self._whitening = axes / np.sqrt(variances + _LEAST_VARIANCE) / spread[:, None]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, deviations
 from hushfit.errors import HushfitError
 from hushfit.estimators.regressions import FAMILIES, RegressionFamily
 from hushfit.formula import Formula
@@ -66,7 +66,7 @@ def coefficient_tests(formula: Formula, rows: Dataset) -> CoefficientTests:
     response = np.log(rows.y) if formula.link == "exp" else rows.y
     # Solve on standardised columns, so that units cannot make a term look redundant.
     varies = np.ptp(columns, axis=0) > 0
-    centre, spread = columns.mean(axis=0), np.where(varies, columns.std(axis=0), np.inf)
+    centre, spread = columns.mean(axis=0), deviations(columns, if_constant=np.inf)
     design = np.column_stack([np.ones(len(response)), (columns - centre) / spread])
     left, singular, right = np.linalg.svd(design, full_matrices=False)
     rank = int(np.sum(singular > 1e-10 * singular[0]))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from hushfit.arrays import Floats, Integers
+from hushfit.arrays import Floats, Integers, deviations
 from hushfit.study.settings import PAPER, SmoteSettings
 from hushfit.tables import Dataset
 
@@ -100,7 +100,7 @@ class Clustering:
 
 
 def _z_scores(X: Floats) -> Floats:
-    spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+    spread = deviations(X, if_constant=np.inf)
     return (X - X.mean(axis=0)) / spread
 
 

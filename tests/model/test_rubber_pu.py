@@ -5,7 +5,8 @@ from scipy.stats import norm
 
 import hushfit
 from hushfit.errors import ExtrapolationWarning
-from hushfit.model.rubber_pu import least_thickness_mm, quadratic_model
+from hushfit.formula import evaluate
+from hushfit.model.rubber_pu import QUADRATIC_MODEL, least_thickness_mm
 
 MODEL = hushfit.load("rubber-pu")
 BOX = np.random.default_rng(0).uniform([0, 585, 296], [100, 1100, 1340], (5000, 3))
@@ -24,7 +25,7 @@ BOX = np.random.default_rng(0).uniform([0, 585, 296], [100, 1100, 1340], (5000, 
 )
 def test_known_answers(recipe, equation, quadratic, answer):
     assert_allclose(MODEL.answer([recipe], extrapolate=True).predicted, equation, atol=5e-5)
-    assert_allclose(quadratic_model(np.array([recipe])), quadratic, atol=5e-5)
+    assert_allclose(evaluate(QUADRATIC_MODEL, np.array([recipe])), quadratic, atol=5e-5)
     assert_allclose(MODEL.answer([recipe]).predicted.round(1), answer)
 
 

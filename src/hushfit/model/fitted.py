@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from hushfit.arrays import Floats, Integers
-from hushfit.formula import Formula
+from hushfit.formula import Formula, Input
 from hushfit.model.intervals import Calibration, ErrorGrowth
 from hushfit.model.model import Model, Objection
+from hushfit.model.safeguard import Safeguard
 from hushfit.model.specimens import Neighbourhood, Specimens
 
 # A recipe is unsupported this many times farther out than the loneliest specimen, or than 1 SD.
@@ -57,20 +58,28 @@ class FittedModel(Model):
         half_width = calibration.multiplier(level) * self.spread(X) * growth(predicted)
         return predicted - half_width, predicted + half_width
 
+    @property
+    def safeguards(self) -> tuple[Safeguard]:
+        least, greatest = float(self.specimens.y.min()), float(self.specimens.y.max())
+        slack = _OVERSHOOT * (greatest - least)
+        overshoot = Safeguard(
+            measure=Input(len(self.inputs)),
+            lower=least - slack,
+            upper=greatest + slack,
+            reason=f"the formula goes far beyond the measured results, {least:g} to {greatest:g}",
+            is_final=False,
+        )
+        return (overshoot,)
+
     def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
         reach = _REACH * max(self.neighbourhood.widest_gap, 1.0)
-        least, greatest = self.specimens.y.min(), self.specimens.y.max()
-        slack = _OVERSHOOT * (greatest - least)
         distance = self.neighbourhood.distance(X)
-        overshoots = (predicted < least - slack) | (predicted > greatest + slack)
+        (overshoot,) = self.safeguards
         return [
             Objection(distance > reach, lambda row: "no specimen is near this combination"),
             Objection(
-                overshoots & (distance > 1e-5),
-                lambda row: (
-                    "the formula goes far beyond the measured results, "
-                    f"{least:g} to {greatest:g}, and no specimen confirms it"
-                ),
+                overshoot.is_broken(X, predicted) & (distance > 1e-5),
+                lambda row: f"{overshoot.reason}, and no specimen confirms it",
             ),
         ]
 

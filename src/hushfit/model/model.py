@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
 from hushfit.errors import ExtrapolationWarning
-from hushfit.formula import Formula
+from hushfit.formula import Expression, Formula
 from hushfit.model.intervals import rows_needed
 from hushfit.model.recipes import as_recipes
+from hushfit.model.safeguard import Safeguard
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,6 +50,16 @@ class Model(ABC):
     @property
     def target(self) -> Column:
         return self.formula_.target
+
+    @property
+    def safeguards(self) -> tuple[Safeguard, ...]:
+        """The rules of the guard that an export can carry."""
+        return ()
+
+    @property
+    def cap(self) -> Expression | None:
+        """What `evaluate` holds the formula below, over the inputs as they are given."""
+        return None
 
     def evaluate(self, X: Floats) -> Floats:
         """The target on each row, with no guard."""

@@ -3,6 +3,7 @@
 The specimens are unpublished, so the guard and the interval rest on what the paper prints.
 """
 
+from functools import reduce
 from statistics import NormalDist
 
 import numpy as np
@@ -11,9 +12,19 @@ from hushfit.acoustics.physics import Window, single_leaf_bound
 from hushfit.acoustics.uncertainty import rating_uncertainty
 from hushfit.arrays import Floats
 from hushfit.columns import Column
-from hushfit.formula import Formula, Input, Operator, Scale, Term, WorkingRange
+from hushfit.formula import (
+    Constant,
+    Expression,
+    Formula,
+    Input,
+    Operator,
+    Scale,
+    Term,
+    WorkingRange,
+)
 from hushfit.model.intervals import exact_level
 from hushfit.model.model import Model, Objection
+from hushfit.model.safeguard import Safeguard
 
 NAME = "rubber-pu"
 
@@ -25,7 +36,7 @@ _MOST_DISAGREEMENT_DB = 5.5
 # The largest RMSE in table 13: that of the measured training rows.
 _RMSE_DB = 1.001
 
-_FINE, _DENSITY, _ADHESIVE = map(Input, range(3))
+_FINE, _DENSITY, _ADHESIVE, _RW = map(Input, range(4))
 _EQUATION_19 = Formula(
     inputs=(Column("Fine fraction (%)"), Column("Density (kg/m³)"), Column("PU adhesive (g/m²)")),
     target=Column("Rw (dB)"),
@@ -43,8 +54,35 @@ _EQUATION_19 = Formula(
 )
 
 
+def _sum(first: float, *products: tuple[Expression | float, Input]) -> Expression:
+    terms = (Operator.MULTIPLY(*factors) for factors in products)
+    return reduce(Operator.ADD, terms, Constant(first))
+
+
+# The paper's second opinion, from its table 6.
+QUADRATIC_MODEL = _sum(
+    -34.871199,
+    (_sum(0.063052, (-1.7589e-5, _FINE), (3.4669e-6, _DENSITY), (-5.1753e-5, _ADHESIVE)), _FINE),
+    (_sum(0.105695, (-6.7252e-5, _DENSITY), (6.5718e-5, _ADHESIVE)), _DENSITY),
+    (_sum(-0.028955, (-8.7535e-6, _ADHESIVE)), _ADHESIVE),
+)
+_CEILING = Safeguard(
+    measure=_RW,
+    upper=_CEILING_DB,
+    reason=f"the equation passes {_CEILING_DB} dB; the best specimen gave 36.5",
+)
+_DIFFER = "the equation and the paper's quadratic model differ by"
+_AGREEMENT = Safeguard(
+    measure=Operator.SUBTRACT(_RW, QUADRATIC_MODEL),
+    lower=-_MOST_DISAGREEMENT_DB,
+    upper=_MOST_DISAGREEMENT_DB,
+    reason=f"{_DIFFER} more than {_MOST_DISAGREEMENT_DB} dB",
+)
+
+
 class RubberPU(Model):
     formula_ = _EQUATION_19
+    safeguards = (_CEILING, _AGREEMENT)
 
     def __repr__(self) -> str:
         return f"hushfit.load({NAME!r})"
@@ -55,10 +93,10 @@ class RubberPU(Model):
         return predicted - half_width, predicted + half_width
 
     def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
-        disagreement = np.abs(predicted - quadratic_model(X))
+        disagreement = np.abs(_AGREEMENT.of(X, predicted))
         heaviest_kg_m2 = X[:, _DENSITY.index] * _THICKEST_M
         excess = predicted - single_leaf_bound(heaviest_kg_m2, _WINDOW)
-        too_high = predicted > _CEILING_DB
+        too_high = _CEILING.is_broken(X, predicted)
         impossible = too_high & (excess >= 1)
         return [
             Objection(
@@ -68,15 +106,12 @@ class RubberPU(Model):
                     "kg/m² (a 20 mm panel) can give by the mass law"
                 ),
             ),
+            Objection(too_high & ~impossible, lambda row: _CEILING.reason),
             Objection(
-                too_high & ~impossible,
-                lambda row: f"the equation passes {_CEILING_DB} dB; the best specimen gave 36.5",
-            ),
-            Objection(
-                (disagreement > _MOST_DISAGREEMENT_DB) & ~too_high,
+                _AGREEMENT.is_broken(X, predicted) & ~too_high,
                 lambda row: (
-                    "the equation and the paper's quadratic model differ by "
-                    f"{disagreement[row]:.1f} dB here, so the specimens do not settle this recipe"
+                    f"{_DIFFER} {disagreement[row]:.1f} dB here, "
+                    "so the specimens do not settle this recipe"
                 ),
             ),
         ]
@@ -98,14 +133,3 @@ def least_thickness_mm(rw_db: Floats, density_kg_m3: Floats) -> Floats:
     """The thinnest panel for which the mass law, in the paper's test window, allows this Rw."""
     surface_mass_kg_m2 = 10 ** ((rw_db - single_leaf_bound(1.0, _WINDOW)) / 20)
     return 1000 * surface_mass_kg_m2 / density_kg_m3
-
-
-def quadratic_model(X: Floats) -> Floats:
-    """The paper's second opinion, from its table 6."""
-    fine, density, adhesive = X.T
-    return (
-        -34.871199
-        + fine * (0.063052 - 1.7589e-5 * fine + 3.4669e-6 * density - 5.1753e-5 * adhesive)
-        + density * (0.105695 - 6.7252e-5 * density + 6.5718e-5 * adhesive)
-        + adhesive * (-0.028955 - 8.7535e-6 * adhesive)
-    )

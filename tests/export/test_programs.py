@@ -1,4 +1,4 @@
-"""Each executable export is run by its own program, and compared with `Formula.evaluate`."""
+"""Each executable export is run by its own program, and compared with its model."""
 
 import io
 import re
@@ -13,11 +13,14 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import hushfit
+from hushfit.acoustics.surface_mass import SurfaceMass
 from hushfit.columns import Column
 from hushfit.export.code import to_code
 from hushfit.export.languages import MATLAB, PYTHON, C
 from hushfit.export.workbook import to_workbook
 from hushfit.formula import Formula, Indicator, Input, Operator, Scale, Term, WorkingRange
+from hushfit.model import FittedModel, Model, Specimens
+from hushfit.model.panel import as_single_leaf
 
 SQUARE, CUBE, SQRT, EXP, LOG, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, ADD3, MULTIPLY3 = Operator
 a, b, c = map(Input, range(3))
@@ -29,6 +32,18 @@ HOSTILE = (
     "<b>$x_$ \x1b[2J",
     "плотность",
 )
+
+
+class Unguarded(Model):
+    """A formula with no rule but its working range."""
+
+    limits = remarks = None
+
+    def __init__(self, formula):
+        self.formula_ = formula
+
+    def objections(self, X, predicted):
+        return []
 
 
 def formula(inputs, *terms, within=(0.5, 3.0), intercept=0.25, target="y", **rest):
@@ -53,7 +68,27 @@ def case(formula, X=None):
         X[:, categories] = np.arange(7)[:, None] % (np.array(edges.upper)[categories] + 1)
         if not categories[0]:
             X[-3:, 0] = -1e6, 1e300, np.nan
-    return formula, np.array(X, dtype=float)
+    return Unguarded(formula), np.array(X, dtype=float)
+
+
+def single_leaf(**panel):
+    """Too low for light panels, and too high for heavy ones. No recipe is far from a specimen."""
+    inputs = ["Thickness (mm)", "Density (g/cm³)", "cap", "min", "broken"]
+    steep = formula(inputs, (9.0, a), (16.0, b), intercept=-30.0, target="Rw (dB)")
+    X = np.random.default_rng(0).uniform(0.5, 3, (90, 5))
+    X[:5, :2] = [[3, 3], [0.5, 0.5], [0.2, 3], [9, 3], [-1, 2]]
+    measured = X[5:]
+    y = np.linspace(5, 30, len(measured))
+    specimens = Specimens(X=measured + 1e-3, y=y, names=("",) * len(y))
+    fitted = FittedModel.calibrated("linear", steep, specimens, y, np.arange(len(y)) % 2)
+    model = as_single_leaf(fitted)
+    return replace(model, panel=replace(model.panel, **panel)), X
+
+
+def rubber_pu():
+    known = [[0, 1100, 1340], [0, 1200, 1340], [0, 1100, 880], [100, 585, 1340], [35, 750, 200]]
+    box = np.random.default_rng(0).uniform([0, 585, 296], [100, 1100, 1340], (90, 3))
+    return hushfit.load("rubber-pu"), np.vstack([known, box])
 
 
 def weighted_sum(labels, **rest):
@@ -117,10 +152,13 @@ def make_cases():
             formula("ab", *((1 / (k + 1), DIVIDE(a, ADD(b, k))) for k in range(1000)))
         ),
         "a hundred levels deep": case(formula("a", (1.0, SQRT(deep)))),
-        "rubber-pu": case(hushfit.load("rubber-pu").formula_),
+        "rubber-pu": rubber_pu(),
+        "single leaf": single_leaf(),
+        "single leaves of one mass": single_leaf(mass=SurfaceMass((), 3.0)),
     }
-    code = "".join(to_code(everything, language) for language in (PYTHON, MATLAB, C))
-    words = sorted(set(re.findall(r"\b[a-z]\w*", re.sub(r"(#|%|//) .*", "", code))))
+    models = [cases[name][0] for name in ("all operators", "rubber-pu", "single leaf")]
+    code = "".join(to_code(it, language) for it in models for language in (PYTHON, MATLAB, C))
+    words = sorted(set(re.findall(r"\b[a-z]\w*", re.sub(r"(#|%|//) .*|.*: .*", "", code))))
     named = weighted_sum(words)
     cases["names that the code uses"] = case(
         replace(
@@ -134,10 +172,10 @@ def make_cases():
 CASES = make_cases()
 
 
-def recipes(formula, X):
+def recipes(model, X):
     """The rows as a user gives them, with categories by level."""
     return [
-        [c.levels[int(v)] if c.levels else v for c, v in zip(formula.inputs, row, strict=True)]
+        [c.levels[int(v)] if c.levels else v for c, v in zip(model.inputs, row, strict=True)]
         for row in X.tolist()
     ]
 
@@ -150,19 +188,23 @@ def run(program, *arguments, folder):
     return done.stdout.decode()
 
 
-def python_function(formula):
+def is_flag(note):
+    return "held" in note or "Extrapolated" in note
+
+
+def python_function(model):
     module = {}
-    exec(to_code(formula, PYTHON), module)
+    exec(to_code(model, PYTHON), module)
     return module["predict"]
 
 
 def run_python(folder):
-    for formula, X in CASES.values():
-        predict = python_function(formula)
-        for recipe in recipes(formula, X):
+    for model, X in CASES.values():
+        predict = python_function(model)
+        for recipe in recipes(model, X):
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
-                yield predict(*recipe), any("held" in str(item.message) for item in caught)
+                yield predict(*recipe), any(is_flag(str(item.message)) for item in caught)
 
 
 def run_c(folder):
@@ -172,11 +214,11 @@ def run_c(folder):
         return repr(value).replace("nan", "NAN")
 
     sources, calls = ["#include <stdio.h>"], []
-    for number, (formula, X) in enumerate(CASES.values()):
-        (folder / f"{number}.c").write_text(to_code(formula, C), encoding="utf-8")
+    for number, (model, X) in enumerate(CASES.values()):
+        (folder / f"{number}.c").write_text(to_code(model, C), encoding="utf-8")
         sources += [f"#define {name} {name}_{number}" for name in ("predict", "hold_input")]
         sources += [f'#include "{number}.c"', "#undef predict", "#undef hold_input"]
-        for recipe in recipes(formula, X):
+        for recipe in recipes(model, X):
             calls += [f"y = predict_{number}({', '.join(map(literal, recipe))}, &held);"]
             calls += [r'printf("%.17g %d\n", y, held);']
     sources += ["int main(void) { double y; int held;", *calls, "}"]
@@ -193,10 +235,10 @@ def run_matlab(folder):
         return f"[{';'.join(map(repr, values))}]"
 
     script = []
-    for number, (formula, X) in enumerate(CASES.values()):
+    for number, (model, X) in enumerate(CASES.values()):
         (folder / str(number)).mkdir()
-        (folder / f"{number}/predict.m").write_text(to_code(formula, MATLAB), encoding="utf-8")
-        columns = ", ".join(map(array, zip(*recipes(formula, X), strict=True)))
+        (folder / f"{number}/predict.m").write_text(to_code(model, MATLAB), encoding="utf-8")
+        columns = ", ".join(map(array, zip(*recipes(model, X), strict=True)))
         script += [f"cd('{number}'); clear predict; [y, held] = predict({columns}); cd('..');"]
         script += [r"assert(isreal(y)); fprintf('%.17g %d\n', [y, held]');"]
     (folder / "main.m").write_text("\n".join(script), encoding="utf-8")
@@ -206,11 +248,11 @@ def run_matlab(folder):
 
 def run_excel(folder):
     names = [f"{number}.xlsx" for number in range(len(CASES))]
-    for name, (formula, X) in zip(names, CASES.values(), strict=True):
-        book = openpyxl.load_workbook(io.BytesIO(to_workbook(formula)))
+    for name, (model, X) in zip(names, CASES.values(), strict=True):
+        book = openpyxl.load_workbook(io.BytesIO(to_workbook(model)))
         sheet = book["Predict"]
         sheet.delete_rows(len(X) + 2, sheet.max_row)
-        for row, recipe in enumerate(recipes(formula, X), start=2):
+        for row, recipe in enumerate(recipes(model, X), start=2):
             for column, value in enumerate(recipe, start=1):
                 cell = sheet.cell(row, column)
                 if isinstance(value, str):  # Chosen from the drop-down list.
@@ -222,11 +264,11 @@ def run_excel(folder):
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     options = ["--headless", "--convert-to", "xlsx", "--outdir", "calculated"]
     run("soffice", profile, *options, *names, folder=folder)
-    for name, (formula, X) in zip(names, CASES.values(), strict=True):
+    for name, (model, X) in zip(names, CASES.values(), strict=True):
         sheet = openpyxl.load_workbook(folder / "calculated" / name, data_only=True)["Predict"]
         for row in list(sheet.values)[1 : len(X) + 1]:
-            value, note = row[len(formula.inputs) :][:2]
-            yield np.nan if value in (None, "") else value, "held" in (note or "")
+            value, note = row[len(model.inputs) :][:2]
+            yield np.nan if value in (None, "") else value, is_flag(note or "")
 
 
 @pytest.fixture(scope="module", params=[run_python, run_c, run_matlab, run_excel])
@@ -237,13 +279,32 @@ def results(request, tmp_path_factory):
     return dict(zip(CASES, np.split(rows, ends[:-1]), strict=True))
 
 
-def test_exports_agree_with_predict_and_flag_held_inputs(results):
-    for name, (formula, X) in CASES.items():
-        values, held = results[name].T
-        expected = formula.evaluate(X)
-        assert np.isfinite(expected).sum() >= 2, name
+def test_exports_give_the_models_numbers_and_flag_what_it_does_not_support(results):
+    for name, (model, X) in CASES.items():
+        values, flagged = results[name].T
+        expected = model.evaluate(X)
+        if name == "rubber-pu":
+            edges = model.formula_.working_range
+            expected = model.answer(np.clip(X, edges.lower, edges.upper)).predicted
+        given = np.isfinite(expected)
+        assert given.sum() >= 2, name
         assert_allclose(values, expected, rtol=1e-9, err_msg=name)
-        assert_array_equal(held, formula.outside(X).any(axis=1), err_msg=name)
+        assert_array_equal(flagged[given], ~model.supported(X)[given], err_msg=name)
+
+
+def test_the_cases_meet_every_rule():
+    notes = " ".join(
+        note
+        for name in ("rubber-pu", "single leaf")
+        for note in CASES[name][0].answer(CASES[name][1]).notes
+    )
+    for rule in ("by the mass law", "passes 38.5", "differ by", "far beyond", "single-leaf bound"):
+        assert rule in notes
+
+
+def test_python_says_why_it_gives_no_number():
+    with pytest.warns(UserWarning, match="No number: the equation passes 38.5 dB"):
+        assert np.isnan(python_function(hushfit.load("rubber-pu"))(0, 1100, 1340))
 
 
 def test_python_refuses_a_level_that_it_does_not_know():
@@ -254,11 +315,11 @@ def test_python_refuses_a_level_that_it_does_not_know():
 
 @pytest.mark.parametrize("name", ["a thousand terms", "a hundred levels deep", "hostile names"])
 def test_workbook_cells_keep_within_excels_limits_and_users_text_is_never_a_formula(name):
-    formula = CASES[name][0]
-    book = openpyxl.load_workbook(io.BytesIO(to_workbook(formula)))
+    model = CASES[name][0]
+    book = openpyxl.load_workbook(io.BytesIO(to_workbook(model)))
     live = [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
     assert min(cell.row for cell in live) == 2
-    assert min(cell.column for cell in live) == len(formula.inputs) + 1
+    assert min(cell.column for cell in live) == len(model.inputs) + 1
     assert {cell.parent.title for cell in live} == {"Predict"}
     assert max(len(cell.value) for cell in live) <= 8192
     assert max(deepest(cell.value) for cell in live) <= 64

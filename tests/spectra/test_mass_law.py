@@ -102,7 +102,7 @@ def test_fit_reports_the_diagnosis_and_flags_what_passes_the_bound(table, run, t
     for words in ('id="mass-law"', "Above the single-leaf bound: &lt;b&gt;", "Add binder"):
         assert words in page
     assert hushfit.load(tmp_path).panel.single_leaf
-    assert "not held" in run("export", tmp_path).stderr
+    assert "not held" in run("export", tmp_path, "--to", "mathml").stderr
 
 
 def test_single_leaf_is_never_assumed_and_holds_predict_and_design(table, run, tmp_path):

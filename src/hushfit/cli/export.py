@@ -33,12 +33,11 @@ def command(source: str, to: str, out: Path | None) -> None:
     from hushfit.export import export
     from hushfit.files import write_files
     from hushfit.model.file import load, locate
-    from hushfit.model.panel import PanelModel
 
     model = load(source)
     name, content = export(model, to)
-    if isinstance(model, PanelModel) and model.panel.single_leaf:
-        notify("The export is the formula alone: it is not held to the single-leaf bound.")
+    if to == "mathml" and model.cap:
+        notify("MathML is the formula alone: it is not held to the single-leaf bound.")
     if out:
         path = out / name if out.is_dir() else out
         write_files({path: content}, inputs=[locate(source)])

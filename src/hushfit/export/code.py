@@ -1,4 +1,4 @@
-"""A formula as a function in Python, MATLAB or C that needs nothing but the language."""
+"""A model as a function in Python, MATLAB or C that needs nothing but the language."""
 
 import re
 import unicodedata
@@ -8,10 +8,11 @@ from itertools import chain, count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hushfit.export.languages import Language
-from hushfit.export.wording import CAUTION, working_range
+from hushfit.export.wording import cautions, comparisons, verdict, working_range
 from hushfit.formula import Formula, Indicator, Input
 from hushfit.formula.rendering import Renderer
 from hushfit.formula.symbols import quoted
+from hushfit.model import Model
 
 # Longer operands become variables, which keeps lines readable and brackets within MATLAB's 32.
 _LONGEST_OPERAND = 70
@@ -36,10 +37,64 @@ class _Argument:
     upper: float
 
 
-def to_code(formula: Formula, language: Language) -> str:
-    taken = set(language.reserved)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Check:
+    comparisons: list[str]
+    message: str
+    is_final: bool
+
+
+def to_code(model: Model, language: Language) -> str:
+    formula, taken = model.formula_, set(language.reserved)
+    arguments = _arguments(formula, language, taken)
+    names = [*(argument.name for argument in arguments), "predicted"]
+    steps: list[tuple[str, str]] = []
+
+    def leaf(node: Input | Indicator) -> str:
+        if isinstance(node, Input):
+            return names[node.index]
+        return language.indicator.format(
+            names[node.index], arguments[node.index].levels[node.level]
+        )
+
+    def shorten(text: str) -> str | None:
+        if len(text) <= _LONGEST_OPERAND:
+            return None
+        steps.append((_claim(f"part{len(steps) + 1}", taken), text))
+        return steps[-1][0]
+
+    def operand(text: str) -> str:
+        return shorten(text) or text
+
+    as_given = Renderer(language.notation, lambda node: language.as_float.format(leaf(node)))
+    renderer = Renderer(language.notation, leaf, shorten)
+    total = renderer.total(formula.unscaled())
+    for_total = len(steps)
+    checks = [
+        _Check(
+            comparisons=comparisons(rule, operand(renderer.expression(rule.measure))),
+            message=language.string(verdict(rule)),
+            is_final=rule.is_final,
+        )
+        for rule in model.safeguards
+    ]
+    return _TEMPLATES.get_template(language.template).render(
+        target=quoted(formula.target.label),
+        cautions=cautions(model),
+        arguments=arguments,
+        numbers=[argument for argument in arguments if not argument.levels],
+        categories=[argument for argument in arguments if argument.levels],
+        cap=as_given.expression(model.cap) if model.cap else "",
+        steps=steps[:for_total],
+        total=total,
+        steps_of_checks=steps[for_total:],
+        checks=checks,
+    )
+
+
+def _arguments(formula: Formula, language: Language, taken: set[str]) -> list[_Argument]:
     edges = formula.working_range
-    arguments = [
+    return [
         _Argument(
             name=_claim(_identifier(column.name), taken),
             meaning=meaning,
@@ -52,30 +107,6 @@ def to_code(formula: Formula, language: Language) -> str:
             formula.inputs, working_range(formula), edges.lower, edges.upper, strict=True
         )
     ]
-    steps: list[tuple[str, str]] = []
-
-    def leaf(node: Input | Indicator) -> str:
-        argument = arguments[node.index]
-        if isinstance(node, Input):
-            return argument.name
-        return language.indicator.format(argument.name, argument.levels[node.level])
-
-    def shorten(text: str) -> str | None:
-        if len(text) <= _LONGEST_OPERAND:
-            return None
-        steps.append((_claim(f"part{len(steps) + 1}", taken), text))
-        return steps[-1][0]
-
-    total = Renderer(language.notation, leaf, shorten).total(formula.unscaled())
-    return _TEMPLATES.get_template(language.template).render(
-        target=quoted(formula.target.label),
-        caution=CAUTION,
-        arguments=arguments,
-        numbers=[argument for argument in arguments if not argument.levels],
-        categories=[argument for argument in arguments if argument.levels],
-        steps=steps,
-        total=total,
-    )
 
 
 def _identifier(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The seven exports, by name."""
+"""The seven exports, by name. Programs carry the guard; typeset text is the formula alone."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,32 +8,37 @@ from hushfit.export.code import to_code
 from hushfit.export.languages import MATLAB, PYTHON, C
 from hushfit.export.wording import working_range
 from hushfit.export.workbook import to_workbook
-from hushfit.formula import Formula
 from hushfit.formula.printing import legend, to_latex, to_mathml, to_text
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel
 
 
-def _text(formula: Formula) -> str:
-    return "\n".join([to_text(formula), "", *_footnotes(formula), ""])
+def _text(model: Model) -> str:
+    return "\n".join([to_text(model.formula_), "", *_footnotes(model), ""])
 
 
-def _latex(formula: Formula) -> str:
-    comments = [f"% {line}" for line in _footnotes(formula)]
-    return "\n".join([*comments, r"\[", to_latex(formula), r"\]", ""])
+def _latex(model: Model) -> str:
+    comments = [f"% {line}" for line in _footnotes(model)]
+    return "\n".join([*comments, r"\[", to_latex(model.formula_), r"\]", ""])
 
 
-def _footnotes(formula: Formula) -> list[str]:
-    return [*legend(formula), "Working range:", *(f"  {line}" for line in working_range(formula))]
+def _footnotes(model: Model) -> list[str]:
+    return [
+        *legend(model.formula_),
+        "Working range:",
+        *(f"  {line}" for line in working_range(model.formula_)),
+        *(["The model is this or the single-leaf bound, whichever is less."] if model.cap else []),
+        *(f"It lacks support where {rule.reason}." for rule in model.safeguards),
+    ]
 
 
-_WRITERS: dict[str, tuple[str, Callable[[Formula], str | bytes]]] = {
+_WRITERS: dict[str, tuple[str, Callable[[Model], str | bytes]]] = {
     "python": ("predict.py", partial(to_code, language=PYTHON)),
     "excel": ("formula.xlsx", to_workbook),
     "matlab": ("predict.m", partial(to_code, language=MATLAB)),
     "c": ("predict.c", partial(to_code, language=C)),
     "latex": ("formula.tex", _latex),
-    "mathml": ("formula.mml", lambda formula: to_mathml(formula) + "\n"),
+    "mathml": ("formula.mml", lambda model: to_mathml(model.formula_) + "\n"),
     "text": ("formula.txt", _text),
 }
 FORMATS = tuple(_WRITERS)
@@ -49,4 +54,4 @@ def export(model: Model, to: str) -> tuple[str, str | bytes]:
             "`hushfit predict --out`, or fit without --spectrum for a formula of Rw."
         )
     name, write = _WRITERS[to]
-    return name, write(model.formula_)
+    return name, write(model)

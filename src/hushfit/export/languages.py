@@ -15,6 +15,8 @@ class Language:
     notation: Notation
     indicator: str
     """1 if the variable holds the level, else 0."""
+    as_float: str
+    """An argument as the caller gave it, in double precision."""
     string: Callable[[str], str]
     """Writes any text as a string literal."""
     reserved: frozenset[str]
@@ -64,8 +66,9 @@ PYTHON = Language(
         calls(sqrt="math.sqrt", exp="math.exp", log="math.log", power="math.pow")
     ),
     indicator="float({} == {})",
+    as_float="float({})",
     string=repr,
-    reserved=frozenset(keyword.kwlist) | _words("float math predicted warnings"),
+    reserved=frozenset(keyword.kwlist) | _words("cap float math min predicted warnings"),
 )
 MATLAB = Language(
     template="matlab.jinja",
@@ -78,6 +81,7 @@ MATLAB = Language(
         }
     ),
     indicator="double(strcmp({}, {}))",
+    as_float="double({})",
     string=_matlab_string,
     reserved=_words(
         "arguments break case catch classdef continue do else elseif end end_try_catch "
@@ -85,14 +89,15 @@ MATLAB = Language(
         "endif endmethods endparfor endproperties endspmd endswitch endwhile for function global "
         "if otherwise parfor persistent return spmd switch try until unwind_protect "
         "unwind_protect_cleanup varargin varargout while "
-        "double exp false held hold_input isfinite known_levels power predict predicted "
-        "real_log real_power real_sqrt size strcmp zeros"
+        "any broken cap double exp false held hold_input isfinite known_levels min power predict "
+        "predicted real_log real_power real_sqrt size strcmp warning zeros"
     ),
 )
 C = Language(
     template="c.jinja",
     notation=code_notation(calls(sqrt="sqrt", exp="exp", log="log", power="pow")),
     indicator="(double)(strcmp({}, {}) == 0)",
+    as_float="{}",
     string=_c_string,
     reserved=_words(
         "alignas alignof asm auto bool break case char const constexpr continue default do double "
@@ -100,6 +105,6 @@ C = Language(
         "math_errhandling nullptr register restrict return short signed sizeof static "
         "static_assert struct switch thread_local true typedef typeof typeof_unqual union unix "
         "unsigned void volatile while "
-        "exp held hold_input is_held isfinite log pow predicted sqrt strcmp"
+        "cap exp fmin held hold_input is_held isfinite log pow predicted sqrt strcmp"
     ),
 )

@@ -1,4 +1,4 @@
-"""A formula as a workbook with live cells: type a recipe in a row, and read its result."""
+"""A model as a workbook with live cells: type a recipe in a row, and read its result."""
 
 import io
 import textwrap
@@ -11,10 +11,11 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from hushfit.export.languages import calls, code_notation
-from hushfit.export.wording import CAUTION, working_range
+from hushfit.export.wording import cautions, comparisons, verdict, working_range
 from hushfit.formula import Formula, Indicator, Input, Operator
 from hushfit.formula.printing import legend, to_text
 from hushfit.formula.rendering import Notation, Renderer, Rule
+from hushfit.model import Model
 from hushfit.wording import printable
 
 # Longer operands get cells of their own, to stay within Excel's 8192 characters and 64 levels.
@@ -25,6 +26,7 @@ _MOST_CELLS = 5000
 _ROW = "§"
 # Excel refuses POWER(0, 0), and takes odd roots of negative numbers. We do the opposite.
 _CAREFUL_POWER = Rule("IF({1} = 0, 1, IF(AND({0} < 0, {1} <> INT({1})), NA(), POWER({0}, {1})))")
+_MOVED = "Extrapolated: an input is beyond the working range, and is held at its edge."
 _INDENTED = Alignment(horizontal="left", indent=1)
 _INSTRUCTIONS = (
     "On the Predict sheet, type one recipe in each row, in the shaded cells.",
@@ -32,26 +34,25 @@ _INSTRUCTIONS = (
 )
 
 
-def to_workbook(formula: Formula) -> bytes:
-    book = Workbook()
+def to_workbook(model: Model) -> bytes:
+    formula, book = model.formula_, Workbook()
     sheet = book.worksheets[0]
     sheet.title = "Predict"
-    _write_about(book.create_sheet("About"), formula)
+    _write_about(book.create_sheet("About"), model)
     if any(column.levels for column in formula.inputs):
         levels = book.create_sheet("Levels")
         for index, column in enumerate(formula.inputs):
             for row, level in enumerate(column.levels, start=1):
                 _write_text(levels, row, index, level)
-    _write_rows(sheet, formula)
+    _write_rows(sheet, formula, _live_cells(model))
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
 
 
-def _write_rows(sheet: Worksheet, formula: Formula) -> None:
-    """The columns are the inputs, the result, the note, the held inputs, then parts of the sum."""
+def _write_rows(sheet: Worksheet, formula: Formula, live: Sequence[str]) -> None:
+    """The columns are the inputs, the result, the note, the held inputs, then the working."""
     count = len(formula.inputs)
-    live = _live_cells(formula)
     last_row = 1 + max(1, min(_MOST_ROWS, _MOST_CELLS // len(live)))
     for row in range(2, last_row + 1):
         for index in range(count):
@@ -72,36 +73,41 @@ def _write_rows(sheet: Worksheet, formula: Formula) -> None:
     sheet.column_dimensions.group(_letter(count + 2), _letter(count + len(live) - 1), hidden=True)
 
 
-def _live_cells(formula: Formula) -> list[str]:
-    count = len(formula.inputs)
+def _live_cells(model: Model) -> list[str]:
+    formula, count = model.formula_, len(model.inputs)
     held = [_cell(count + 2 + index) for index in range(count)]
+    incomplete = f"COUNT({held[0]}:{held[-1]}) < {count}"
     parts: list[str] = []
 
-    def leaf(node: Input | Indicator) -> str:
-        cell = held[node.index]
-        return cell if isinstance(node, Input) else f"IF({cell} = {node.level + 1}, 1, 0)"
-
-    def shorten(text: str) -> str | None:
-        if len(text) <= _LONGEST_OPERAND:
-            return None
+    def store(text: str) -> str:
         parts.append(text)
         return _cell(2 * count + 1 + len(parts))
 
-    total = Renderer(_notation(formula), leaf, shorten).total(formula.unscaled())
-    incomplete = f"COUNT({held[0]}:{held[-1]}) < {count}"
-    moved = [f"{_cell(k)} <> {held[k]}" for k in range(count) if not formula.inputs[k].levels]
-    note = _first_of(
+    def leaf(node: Input | Indicator) -> str:
+        cell = value if node.index == count else held[node.index]
+        return cell if isinstance(node, Input) else f"IF({cell} = {node.level + 1}, 1, 0)"
+
+    notation = _notation(formula)
+    renderer = Renderer(notation, leaf, lambda it: store(it) if it[_LONGEST_OPERAND:] else None)
+    value = uncapped = store(renderer.total(formula.unscaled()))
+    if model.cap:
+        as_given = Renderer(notation, lambda node: _cell(node.index))
+        value = store(f"MIN({uncapped}, {as_given.expression(model.cap)})")
+    refusals = [
         (f"COUNTA({_cell(0)}:{_cell(count - 1)}) = 0", ""),
         (incomplete, "No number: an input is empty or not valid."),
-        (f'{_cell(count)} = ""', "No number: the formula has no finite value here."),
-        (
-            f"OR({', '.join(moved) or 0})",
-            "Extrapolated: an input is beyond the working range, and is held at its edge.",
-        ),
-    )
+        (f"ISERROR({value})", "No number: the formula has no finite value here."),
+    ]
+    moved = [f"{_cell(k)} <> {held[k]}" for k in range(count) if not formula.inputs[k].levels]
+    flags = [(_any(moved), _MOVED)]
+    for rule in model.safeguards:
+        broken = _any(comparisons(rule, store(renderer.expression(rule.measure))))
+        (refusals if rule.is_final else flags).append((broken, verdict(rule)))
+    if model.cap:
+        flags.append((f"{value} < {uncapped}", "Held to the single-leaf bound."))
     return [
-        f'IF({incomplete}, "", IFERROR({total}, ""))',
-        note,
+        _first_of([(test, "") for test, _ in refusals], otherwise=value),
+        _first_of(refusals + flags, otherwise='""'),
         *(_held_input(formula, index) for index in range(count)),
         *(f'IF({incomplete}, "", {part})' for part in parts),
     ]
@@ -126,9 +132,13 @@ def _held_input(formula: Formula, index: int) -> str:
     return f'IF(ISNUMBER({cell}), MEDIAN({edges.lower[index]}, {cell}, {edges.upper[index]}), "")'
 
 
-def _first_of(*cases: tuple[str, str]) -> str:
-    """The message of the first condition that holds, or none."""
-    return "".join(f'IF({test}, "{message}", ' for test, message in cases) + '""' + ")" * len(cases)
+def _any(tests: Sequence[str]) -> str:
+    return f"OR({', '.join(tests) or 0})"
+
+
+def _first_of(cases: Sequence[tuple[str, str]], *, otherwise: str) -> str:
+    """The text of the first condition that holds."""
+    return "".join(f'IF({test}, "{text}", ' for test, text in cases) + otherwise + ")" * len(cases)
 
 
 def _write_header(sheet: Worksheet, labels: Sequence[str]) -> None:
@@ -138,16 +148,17 @@ def _write_header(sheet: Worksheet, labels: Sequence[str]) -> None:
         sheet.column_dimensions[_letter(index)].width = min(max(len(label) + 3, 14), 40)
         sheet.cell(1, index + 1).alignment = Alignment(horizontal="right")
     sheet.cell(1, len(labels) + 1).alignment = _INDENTED
-    sheet.column_dimensions[_letter(len(labels))].width = 70
+    sheet.column_dimensions[_letter(len(labels))].width = 80
     sheet.freeze_panes = "A2"
 
 
-def _write_about(sheet: Worksheet, formula: Formula) -> None:
+def _write_about(sheet: Worksheet, model: Model) -> None:
+    formula = model.formula_
     paragraphs: Iterable[Sequence[str]] = (
         to_text(formula).splitlines(),
         legend(formula),
         ["Working range:", *working_range(formula)],
-        CAUTION,
+        cautions(model),
         _INSTRUCTIONS,
     )
     lines = [line for paragraph in paragraphs if paragraph for line in (*paragraph, "")]

@@ -1,7 +1,6 @@
 """A model of Rw that knows its test window and its panels' mass, and so the single-leaf bound."""
 
 from dataclasses import dataclass, fields, replace
-from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from hushfit.acoustics.physics import USUAL_AREA_M2, Window, single_leaf_bound
 from hushfit.acoustics.surface_mass import HOW_TO_GIVE_MASS, SurfaceMass, find_surface_mass
 from hushfit.arrays import Floats
 from hushfit.errors import HushfitError
-from hushfit.formula import Expression, Input, Operator
+from hushfit.formula import Constant, Expression, Input, Operator
 from hushfit.model.fitted import FittedModel
 from hushfit.model.model import Model
 from hushfit.tables.kinds import is_rw
@@ -58,9 +57,10 @@ class PanelModel(FittedModel):
     def cap(self) -> Expression | None:
         if not (self.panel.single_leaf and (mass := self.panel.mass)):
             return None
-        at_ones = float(single_leaf_bound(mass.factor, self.panel.window))
-        logarithm = reduce(Operator.ADD, (Operator.LOG(Input(index)) for index in mass.columns))
-        return Operator.ADD(at_ones, Operator.MULTIPLY(20 / np.log(10), logarithm))
+        cap: Expression = Constant(float(single_leaf_bound(mass.factor, self.panel.window)))
+        for index in mass.columns:
+            cap = Operator.ADD(cap, Operator.MULTIPLY(20 / np.log(10), Operator.LOG(Input(index))))
+        return cap
 
     def ceiling(self, X: Floats) -> Floats:
         return self.panel.ceiling(X)

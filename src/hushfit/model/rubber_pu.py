@@ -12,16 +12,7 @@ from hushfit.acoustics.physics import Window, single_leaf_bound
 from hushfit.acoustics.uncertainty import rating_uncertainty
 from hushfit.arrays import Floats
 from hushfit.columns import Column
-from hushfit.formula import (
-    Constant,
-    Expression,
-    Formula,
-    Input,
-    Operator,
-    Scale,
-    Term,
-    WorkingRange,
-)
+from hushfit.formula import Expression, Formula, Input, Operator, Scale, Term, WorkingRange
 from hushfit.model.intervals import exact_level
 from hushfit.model.model import Model, Objection
 from hushfit.model.safeguard import Safeguard
@@ -55,8 +46,8 @@ _EQUATION_19 = Formula(
 
 
 def _sum(first: float, *products: tuple[Expression | float, Input]) -> Expression:
-    terms = (Operator.MULTIPLY(*factors) for factors in products)
-    return reduce(Operator.ADD, terms, Constant(first))
+    term, *others = (Operator.MULTIPLY(*factors) for factors in products)
+    return reduce(Operator.ADD, others, Operator.ADD(first, term))
 
 
 # The paper's second opinion, from its table 6.

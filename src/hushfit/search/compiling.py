@@ -3,12 +3,15 @@
 import hashlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 
+from hushfit.errors import HushfitError
 from hushfit.formula import bounds, expression
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -50,9 +53,26 @@ def summing(function: Function) -> Function:
 def entry_point(function: Function) -> Function:
     """A kernel that Python calls. It frees the GIL, and is cached where the disk allows."""
     try:
-        return kernel(function, nogil=True, cache=True)
+        compiled, spare = (cast(Any, kernel(function, nogil=True, cache=True)) for _ in range(2))
     except RuntimeError:
         return kernel(function, nogil=True)
+
+    def call(*arguments: Any) -> Any:
+        # Loading may fail, and then saving. Code that could not be saved is still in memory.
+        for _ in range(3):
+            try:
+                return compiled(*arguments)
+            except (EOFError, OSError, UnpicklingError):
+                with suppress(OSError):
+                    # This empties the cache. On `compiled` it would free code that threads run.
+                    spare.recompile()
+        raise HushfitError(
+            f"The compiled search in {compiled.stats.cache_path} is damaged, and cannot be "
+            "replaced. Delete that folder, or set NUMBA_CACHE_DIR to another."
+        )
+
+    vars(call).update(overloads=compiled.overloads, stats=compiled.stats)
+    return cast(Function, call)
 
 
 def source_digest() -> str:

@@ -67,6 +67,13 @@ def test_one_of_several_tables_must_be_chosen(workbook):
         read_table(path, ReadOptions(sheet="July"))
 
 
+def test_a_sheet_of_one_result_for_the_same_specimens_is_not_passed_over(workbook):
+    recipes = [["Specimen", "a", "b"], ["S1", 1, 2], ["S2", 3, 4]]
+    with pytest.raises(TableError, match="'Recipes', 'Results'"):
+        read_table(workbook(Recipes=recipes, Results=[["Specimen", "Rw"], ["S1", 5], ["S2", 6]]))
+    assert len(read_table(workbook(Room=[["Area", 0.8], ["Volume", 56]], Recipes=recipes))) == 2
+
+
 def test_the_content_decides_the_format_not_the_name(save):
     assert len(read_table(save((FILES / "panels.xlsx").read_bytes(), "book.csv"))) == 8
     assert len(read_table(save("a\tb\n1\t2\n", "export.xls"))) == 1

@@ -2,17 +2,18 @@
 
 import io
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from hushfit.errors import TableError
-from hushfit.tables.cells import Stored, folded, is_number
+from hushfit.tables.cells import Stored, folded, is_number, is_word
 from hushfit.tables.sheet import Area, Row, Sheet, check_extent, filled_rows
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SEARCHED_ROWS = 200
 
 
 def is_workbook(content: bytes) -> bool:
@@ -71,6 +72,11 @@ def _only_table(book: "CalamineWorkbook", name: str) -> str:
     for needed in (2, 1):
         found = [title for title in titles if _has_numbers(book, title, name, needed)]
         if len(found) == 1:
+            # Names beside one number each may be the results of that sheet's recipes.
+            others = {it: _row_names(book, it, name) for it in titles if it not in found}
+            own = _row_names(book, found[0], name) if any(others.values()) else set()
+            found += [title for title, names in others.items() if len(names & own) > 1]
+        if len(found) == 1:
             return found[0]
         if found:
             raise TableError(
@@ -83,6 +89,13 @@ def _only_table(book: "CalamineWorkbook", name: str) -> str:
 def _has_numbers(book: "CalamineWorkbook", title: str, name: str, in_a_row: int) -> bool:
     sheet = book.get_sheet_by_name(title, load_merged_cells=False)
     return any(sum(map(is_number, row)) >= in_a_row for row in _rows(sheet, name, [], []))
+
+
+def _row_names(book: "CalamineWorkbook", title: str, name: str) -> set[str]:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+    top = islice(_rows(sheet, name, [], []), _SEARCHED_ROWS)
+    firsts = (next(filter(None, row)) for row in top if any(map(is_number, row)))
+    return set(map(folded, filter(is_word, firsts)))
 
 
 def _rows(

@@ -1,3 +1,5 @@
+import html
+import re
 import shutil
 import subprocess
 import sys
@@ -53,6 +55,17 @@ def client(address):
     options = {"follow_redirects": True, "timeout": PATIENCE_S, "trust_env": False}
     with httpx.Client(base_url=address, **options) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """Gives a page's messages, by the field that they stand beside."""
+
+    def find(response):
+        found = re.findall(r'id="([^"]+)-error" role="alert">([^<]+)<', response.text)
+        return {name: html.unescape(message) for name, message in found}
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,3 @@
-import html
 import re
 
 import numpy as np
@@ -6,12 +5,6 @@ import pytest
 
 from hushfit.columns import Column
 from hushfit.export import FORMATS, export
-
-
-def faults(response):
-    """The page's messages, by the field that they stand beside."""
-    found = re.findall(r'id="([^"]+)-error" role="alert">([^<]+)<', response.text)
-    return {name: html.unescape(message) for name, message in found}
 
 
 def recipe(response):
@@ -44,7 +37,7 @@ def test_names_and_levels_stay_text_on_every_page(client, saved_model):
         assert "<script>" not in text
 
 
-def test_unreadable_cells_leave_no_project_and_stay_in_their_field(client, folder):
+def test_unreadable_cells_leave_no_project_and_stay_in_their_field(client, faults, folder):
     before = set(folder.glob("*"))
     response = client.post("/projects", data={"cells": "a\tb\n1\t2", "encoding": "klingon"})
     assert list(faults(response)) == ["encoding"]
@@ -52,7 +45,7 @@ def test_unreadable_cells_leave_no_project_and_stay_in_their_field(client, folde
     assert set(folder.glob("*")) == before
 
 
-def test_a_typo_in_a_table_is_located_and_starts_no_run(client, folder, panels):
+def test_a_typo_in_a_table_is_located_and_starts_no_run(client, faults, folder, panels):
     table = {"files": ("typo.csv", panels.replace(b"16.2", b"16..2"))}
     assert "row 3, column 'Rw (dB)'" in faults(client.post("/projects", files=table))["table"]
     assert "run" in faults(client.post("/projects/typo/data", data={"run": "fit"}))
@@ -72,7 +65,7 @@ def test_a_typo_in_a_table_is_located_and_starts_no_run(client, folder, panels):
         ({"at-least": "9", "level": "0.999"}, "level", "Lower “Certainty”"),
     ],
 )
-def test_a_fault_in_a_design_goes_beside_its_field(client, mortar, query, field, message):
+def test_a_fault_in_a_design_goes_beside_its_field(client, faults, mortar, query, field, message):
     found = faults(client.get("/projects/mortar/design", params=query))
     assert list(found) == [field]
     assert message in found[field]

@@ -1,6 +1,7 @@
 """What a form sent, and the faults in it, each kept with its field."""
 
 import re
+import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,43 +11,15 @@ from fastapi import Depends, Request
 from starlette.datastructures import MultiDict
 
 from hushfit.app.uploads import Upload
+from hushfit.app.wording import fields_named, reworded
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from hushfit.tables import ReadOptions, parse_value
 
 READING_FIELDS = ("encoding", "delimiter", "decimal", "sheet")
-
-# The library's remedies name options of the commands. These are their fields, with the labels.
-_OPTIONS = {
-    "target": ("target", "Result"),
-    "inputs": ("inputs", "Inputs"),
-    "ignore": ("inputs", "Inputs"),
-    "group": ("group", "Groups"),
-    "exclude": ("exclude", "Specimens to leave out"),
-    "area": ("area", "Test area"),
-    "spectrum": ("spectrum", "Model every band"),
-    "single-leaf": ("single-leaf", "Single leaf"),
-    "encoding": ("encoding", "Encoding"),
-    "delimiter": ("delimiter", "Between cells"),
-    "decimal": ("decimal", "Decimal mark"),
-    "sheet": ("sheet", "Sheet"),
-    "model": ("model", "Kind of formula"),
-    "max-nodes": ("max-nodes", "Most parts"),
-    "increasing": ("directions", "Never falls"),
-    "decreasing": ("directions", "Never rises"),
-    "test-rows": ("test-rows", "Test specimens"),
-    "pick": ("pick", "Final equation"),
-    "level": ("level", "Certainty"),
-    "at-least": ("at-least", "At least"),
-    "minimize": ("goal", "Goal"),
-}
-_OPTION = re.compile(rf"(?<!\S)--({'|'.join(_OPTIONS)})\b")
-
-
-def reworded(message: str) -> str:
-    """A message with the app's labels in place of the commands' options."""
-    return _OPTION.sub(lambda match: f"“{_OPTIONS[match[1]][1]}”", message)
+# A browser forgets the chosen files when a page returns, so the last refused ones wait here.
+_WAITING: dict[str, list[Upload]] = {}
 
 
 @dataclass
@@ -70,10 +43,20 @@ class Form:
         try:
             yield
         except HushfitError as error:
-            named = [_OPTIONS[option][0] for option in _OPTION.findall(str(error))]
+            named = fields_named(str(error))
             quoted = [it for it in others if self.text(it) and repr(self.text(it)) in str(error)]
             culprit = next((found for found in named + quoted if found in others), name)
             self.errors.setdefault(culprit, reworded(str(error)))
+
+    @contextmanager
+    def reading_files(self) -> Iterator[None]:
+        """Blame the files or a choice of how to read them, and keep them for another try."""
+        with self.blaming("files", *READING_FIELDS):
+            yield
+        _WAITING.clear()
+        self.values["waiting"] = uuid.uuid4().hex if self.errors and self.files else ""
+        if self.text("waiting"):
+            _WAITING[self.text("waiting")] = self.files
 
     def number(self, name: str, column: Column) -> float | None:
         """None if the field is empty or at fault."""
@@ -107,6 +90,12 @@ class Form:
             raise HushfitError("Choose a file, or paste cells together with their headers.")
         return [Upload("pasted.tsv", self.values["cells"].encode())]
 
+    def upload(self) -> Upload:
+        first, *others = self.uploads()
+        if others:
+            raise HushfitError("Give one file at a time.")
+        return first
+
 
 async def _submitted(request: Request) -> Form:
     form = Form(MultiDict(request.query_params))
@@ -116,6 +105,8 @@ async def _submitted(request: Request) -> Form:
                 form.values.append(name, value)
             elif value.filename:
                 form.files.append(Upload(value.filename, await value.read()))
+    if not (form.files or form.text("cells")):
+        form.files = _WAITING.get(form.text("waiting"), [])
     return form
 
 

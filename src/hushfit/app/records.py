@@ -1,5 +1,6 @@
 """The small JSON files in which a project remembers its choices and its latest run."""
 
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
@@ -37,6 +38,8 @@ class Choices(Record):
     FILE = "project.json"
     tables: tuple[str, ...] = ()
     reading: ReadOptions = ReadOptions()
+    exceptions: dict[str, dict[str, str | None]] = {}
+    """By table: what must be read otherwise in one that was added later."""
     roles: Roles = Roles()
     area_m2: float | None = None
     fit: FitSettings = FitSettings()
@@ -44,6 +47,17 @@ class Choices(Record):
     test_rows: str = ""
     pick: int | None = None
     audit: bool = True
+
+    def reading_of(self, table: str) -> ReadOptions:
+        return replace(self.reading, **self.exceptions.get(table, {}))
+
+    def with_tables(self, tables: list[str], reading: ReadOptions) -> Self:
+        """The first tables set the reading. Later ones keep how theirs differs."""
+        if not self.tables:
+            return self.but(tables=tuple(tables), reading=reading, exceptions={})
+        own = dict(asdict(reading).items() - asdict(self.reading).items())
+        exceptions = self.exceptions | dict.fromkeys(tables, own)
+        return self.but(tables=(*self.tables, *tables), exceptions=exceptions)
 
 
 class Job(Record):

@@ -9,10 +9,10 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from threadpoolctl import threadpool_limits
 
-from hushfit.app.forms import reworded
 from hushfit.app.guard import Guard
 from hushfit.app.pages import problem
 from hushfit.app.routes import calculator, data, projects, recipes, results, spectra
+from hushfit.app.wording import reworded
 from hushfit.app.workspace import Workspace
 from hushfit.errors import HushfitError
 from hushfit.report.page import STYLESHEET

@@ -17,11 +17,12 @@ from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.files import MODEL_FILE, write_files
+from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.measurements.panels import make_dataset
 from hushfit.model import load, rubber_pu
 from hushfit.model.file import parse
 from hushfit.report.folder import REPORT_FILE
-from hushfit.tables import Dataset, ReadOptions, Table, read_tables
+from hushfit.tables import Dataset, ReadOptions, Table, combine, read_table
 
 if TYPE_CHECKING:
     from hushfit.study import Settings
@@ -80,7 +81,7 @@ class Project:
         return _sliced(self.folder, self.model_version)
 
     def table(self, choices: Choices) -> Table:
-        return read_tables(self._paths(choices), choices.reading)
+        return _read(self._paths(choices), choices)
 
     def dataset(self, table: Table, choices: Choices) -> Dataset:
         return make_dataset(table, choices.roles, area_m2=choices.area_m2)
@@ -94,12 +95,12 @@ class Project:
     def add_tables(self, uploads: Sequence[Upload], reading: ReadOptions) -> None:
         """Nothing is kept unless the uploads can be read, and go with the earlier tables."""
         with _NAMING:
-            choices = self.choices()
+            earlier = self.choices()
             with staged(uploads, taken=_names_in(self.folder / _TABLES)) as paths:
-                read_tables([*self._paths(choices), *paths], reading)
+                choices = earlier.with_tables([path.name for path in paths], reading)
+                _read([*self._paths(earlier), *paths], choices)
                 write_files({self.folder / _TABLES / new.name: new.read_bytes() for new in paths})
-            tables = (*choices.tables, *(path.name for path in paths))
-            choices.but(tables=tables, reading=reading).write(self.folder)
+            choices.write(self.folder)
 
     def cautions(self) -> tuple[str, ...]:
         """None are known of a model that came from elsewhere."""
@@ -173,6 +174,12 @@ def staged(uploads: Sequence[Upload], taken: Sequence[str] = ()) -> Iterator[lis
             paths.append(Path(scratch, upload.file_name([*taken, *_names_in(Path(scratch))])))
             paths[-1].write_bytes(upload.content)
         yield paths
+
+
+def _read(paths: Sequence[Path], choices: Choices) -> Table:
+    return combine(
+        [read_table(it, choices.reading_of(it.name), max_rows=MAX_ROWS_TO_FIT) for it in paths]
+    )
 
 
 @lru_cache(maxsize=8)

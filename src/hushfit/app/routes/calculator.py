@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from hushfit.app import drawing
 from hushfit.app.drawing import Axis, Band
-from hushfit.app.forms import Form, Submitted, reworded
+from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, page, redirect
+from hushfit.app.wording import reworded
 from hushfit.arrays import Floats
 from hushfit.columns import Column, find_column
 from hushfit.design.models import specimens_of

@@ -6,9 +6,10 @@ import numpy as np
 from fastapi import APIRouter, Response
 
 from hushfit.acoustics.physics import Window
-from hushfit.app.forms import READING_FIELDS, Form, Submitted, reworded
+from hushfit.app.forms import READING_FIELDS, Form, Submitted
 from hushfit.app.pages import Own, page, redirect
 from hushfit.app.records import Choices
+from hushfit.app.wording import reworded
 from hushfit.app.workspace import STUDY_FILE, Project
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
@@ -46,15 +47,16 @@ def choose(project: Own, form: Submitted) -> Response:
 @router.post("/projects/{name}/tables")
 def change_tables(project: Own, form: Submitted) -> Response:
     choices = project.choices()
-    with form.blaming("files"):
+    with form.reading_files():
         if unwanted := form.text("remove"):
             # The file stays in the folder: it may be the only copy of pasted cells.
             kept = tuple(name for name in choices.tables if name != unwanted)
             choices.but(tables=kept).write(project.folder)
         else:
-            project.add_tables(form.uploads(), choices.reading)
+            form.suggest(asdict(choices.reading))
+            project.add_tables(form.uploads(), form.reading())
         return redirect(f"{project.url}/data")
-    return _page(project, choices, form)
+    return page("adding.html", project=project, form=form)
 
 
 def _chosen(form: Form, earlier: Choices) -> Choices:
@@ -108,7 +110,7 @@ def _read(project: Project, choices: Choices, form: Form) -> tuple[Table | None,
         with form.blaming("tables", *READING_FIELDS):
             table = project.table(choices)
             culprit = "exclude" if choices.roles.exclude else "table"
-            with form.blaming(culprit, "target", "inputs", "area"):
+            with form.blaming(culprit, "target", "inputs", "area", *READING_FIELDS):
                 dataset = project.dataset(table, choices)
     return table, dataset
 

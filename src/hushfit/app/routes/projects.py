@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from hushfit.app.forms import READING_FIELDS, Submitted
+from hushfit.app.forms import Submitted
 from hushfit.app.pages import Work, page, redirect
 from hushfit.app.uploads import sample
 from hushfit.errors import HushfitError
@@ -17,7 +17,7 @@ def overview(workspace: Work, form: Submitted) -> Response:
 
 @router.post("/projects")
 def start(workspace: Work, form: Submitted) -> Response:
-    with form.blaming("files", *READING_FIELDS):
+    with form.reading_files():
         uploads = [sample("panels_simulated.csv")] if form.text("sample") else form.uploads()
         return redirect(workspace.add_project(uploads, form.reading()).url)
     return overview(workspace, form)
@@ -28,5 +28,5 @@ def open_model(workspace: Work, form: Submitted) -> Response:
     with form.blaming("model-file"):
         if not form.files:
             raise HushfitError("Choose a model.json that hushfit saved.")
-        return redirect(workspace.add_model(form.files[0]).url)
+        return redirect(workspace.add_model(form.upload()).url)
     return overview(workspace, form)

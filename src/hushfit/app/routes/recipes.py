@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Response
 
 from hushfit.acoustics.figures import FIGURES
-from hushfit.app.forms import Form, Submitted, reworded
+from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, download, page
+from hushfit.app.wording import reworded
 from hushfit.app.workspace import Project
 from hushfit.columns import Column
 from hushfit.design.batch import Batch

@@ -7,9 +7,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 
-from hushfit.app.forms import Submitted, reworded
+from hushfit.app.forms import Submitted
 from hushfit.app.jobs import LOG_FILE
 from hushfit.app.pages import Chosen, Own, download, page, redirect
+from hushfit.app.wording import reworded
 from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE

@@ -1,4 +1,4 @@
-"""Rating spectra, and their sheets."""
+"""Rating spectra or room levels, and their sheets."""
 
 from pathlib import Path
 from urllib.parse import quote
@@ -7,12 +7,16 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 
 from hushfit.acoustics.uncertainty import SITUATIONS
-from hushfit.app.forms import READING_FIELDS, Submitted
+from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Work, page, redirect
 from hushfit.app.uploads import sample
 from hushfit.app.workspace import Workspace, staged
+from hushfit.columns import Column
 from hushfit.measurements.band_files import read_spectra
+from hushfit.measurements.levels import AREA, VOLUME, reduce_levels
+from hushfit.measurements.readings import holds_room_levels
 from hushfit.measurements.results import rate_spectra
+from hushfit.measurements.spectra import Spectra
 from hushfit.report.acoustics import OVERVIEW, rating_pages
 from hushfit.tables import for_excel
 
@@ -20,6 +24,7 @@ router = APIRouter()
 
 _DETAILS = ("Laboratory", "Client")
 _RATINGS = "ratings.csv"
+_REDUCED = "spectra.csv"
 
 
 @router.get("/spectra")
@@ -35,21 +40,43 @@ def overview(workspace: Work, form: Submitted) -> Response:
 
 @router.post("/spectra")
 def rate(workspace: Work, form: Submitted) -> Response:
-    with form.blaming("files", *READING_FIELDS):
-        upload = sample("spectra_simulated.csv") if form.text("sample") else form.uploads()[0]
-        situation = form.text("situation") if form.text("situation") in SITUATIONS else "A"
+    with form.reading_files():
+        upload = sample("spectra_simulated.csv") if form.text("sample") else form.upload()
         with staged([upload]) as (path,):
-            rated = rate_spectra(read_spectra(path, form.reading()), situation)
-        pages = rating_pages(rated, {name: form.text(name) for name in _DETAILS if form.text(name)})
-        name = workspace.add_rating(upload, {**pages, _RATINGS: for_excel(rated.to_csv())})
-        return redirect(f"/spectra/{quote(name)}")
+            files = _results(read_spectra(path, form.reading()), form)
+        if not form.errors:
+            return redirect(f"/spectra/{quote(workspace.add_rating(upload, files))}")
     return overview(workspace, form)
+
+
+def _results(spectra: Spectra, form: Form) -> dict[str, str | bytes]:
+    """The files to keep. A number for the volume says that these are room levels."""
+    area_m2, volume_m3 = form.number("area", Column(AREA)), form.number("volume", Column(VOLUME))
+    files: dict[str, str | bytes] = {}
+    if volume_m3 is not None or holds_room_levels(spectra):
+        if area_m2 is None or volume_m3 is None:
+            lacking = "area" if area_m2 is None else "volume"
+            form.errors.setdefault(lacking, "Room levels need the test area and the room's volume.")
+            return {}
+        spectra = reduce_levels(spectra, area_m2=area_m2, volume_m3=volume_m3)
+        files[_REDUCED] = for_excel(spectra.to_csv())
+    situation = form.text("situation") if form.text("situation") in SITUATIONS else "A"
+    rated = rate_spectra(spectra, situation)
+    details = {name: form.text(name) for name in _DETAILS if form.text(name)}
+    return files | rating_pages(rated, details, area_m2) | {_RATINGS: for_excel(rated.to_csv())}
 
 
 @router.get("/spectra/{name}")
 def ratings(workspace: Work, name: str) -> Response:
-    sheets = sorted(_files(workspace, name).keys() - {OVERVIEW, _RATINGS})
-    return page("rated.html", name=name, sheets=sheets, overview=OVERVIEW, table=_RATINGS)
+    files = _files(workspace, name).keys()
+    return page(
+        "rated.html",
+        name=name,
+        sheets=sorted(files - {OVERVIEW, _RATINGS, _REDUCED}),
+        overview=OVERVIEW,
+        table=_RATINGS,
+        reduced=_REDUCED in files and _REDUCED,
+    )
 
 
 @router.get("/spectra/{name}/{file}")

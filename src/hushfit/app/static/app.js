@@ -121,6 +121,11 @@ document.addEventListener("htmx:after:swap", ({ detail }) => {
   }
 });
 
+// Morphing leaves a section closed, even one that now holds a fault.
+document.addEventListener("htmx:after:swap", () => {
+  document.querySelector("details:has([aria-invalid])")?.setAttribute("open", "");
+});
+
 // An old answer must never pass for that of the recipe now shown.
 document.addEventListener("htmx:finally:request", ({ detail }) => {
   byId("lost").hidden = detail.ctx.response?.status < 400;

@@ -1,0 +1,64 @@
+"""The library's remedies name the commands' options. In the app, they name its fields."""
+
+import re
+
+# By option: the field, and its label.
+_OPTIONS = {
+    "target": ("target", "Result"),
+    "inputs": ("inputs", "Inputs"),
+    "ignore": ("inputs", "Inputs"),
+    "exclude": ("exclude", "Specimens to leave out"),
+    "area": ("area", "Test area"),
+    "spectrum": ("spectrum", "Model every band"),
+    "single-leaf": ("single-leaf", "Single leaf"),
+    "encoding": ("encoding", "Encoding"),
+    "delimiter": ("delimiter", "Between cells"),
+    "decimal": ("decimal", "Decimal mark"),
+    "sheet": ("sheet", "Sheet"),
+    "model": ("model", "Kind of formula"),
+    "max-nodes": ("max-nodes", "Most parts"),
+    "seed": ("seed", "Seed"),
+    "increasing": ("directions", "Never falls"),
+    "decreasing": ("directions", "Never rises"),
+    "test-rows": ("test-rows", "Test specimens"),
+    "pick": ("pick", "Final equation"),
+    "level": ("level", "Certainty"),
+    "at-least": ("at-least", "At least"),
+    "minimize": ("goal", "Goal"),
+}
+_OPTION = re.compile(
+    rf"(?<![^\s(])--({'|'.join(_OPTIONS)})\b(?: (point|comma|semicolon|linear|quadratic)\b)?"
+)
+# Remedies that a change of name alone would garble, or that only a command offers.
+_PHRASES = {
+    r"leave it out with --ignore(?: '.*')?": "tick only the other --inputs",
+    r"--ignore the column": "untick the column under --inputs",
+    r" or --ignore\b": "",
+    r"give (?:the|its) (--\w+)": r"set \1",
+    r"give the decimal mark with": "choose",
+    r"Give (?=--delimiter)": "Choose ",
+    r"--inputs (overrides|makes it a category)": r"a tick \1",
+    r"leave out --model [\w-]+": "choose “Automatic” as the --model",
+    r"--minimize, --maximize or --price": "a --minimize",
+    r", or give more --candidates": "",
+    r"with `hushfit suggest [^`]*`": "under “Plan specimens”",
+    r"the output of `reduce`": "the spectra from “Rate spectra”",
+    r", as in the file from `hushfit example`": "",
+    r"`hushfit study --show-settings` prints": "A study's report lists",
+    r"`hushfit fit` wrote": "hushfit saved",
+}
+
+
+def reworded(message: str) -> str:
+    for phrase, replacement in _PHRASES.items():
+        message = re.sub(phrase, replacement, message)
+    return _OPTION.sub(_label, message)
+
+
+def fields_named(message: str) -> list[str]:
+    return [_OPTIONS[option][0] for option, _ in _OPTION.findall(message)]
+
+
+def _label(match: re.Match[str]) -> str:
+    value = f": {match[2].capitalize()}" if match[2] else ""
+    return f"“{_OPTIONS[match[1]][1]}{value}”"

@@ -1,0 +1,145 @@
+"""Files as people save them give the clean file's numbers, or a question with its field."""
+
+import csv
+import io
+import re
+
+import numpy as np
+import openpyxl
+import pytest
+from click.testing import CliRunner
+from numpy.testing import assert_array_equal
+
+from hushfit.app.uploads import sample
+from hushfit.app.wording import reworded
+from hushfit.app.workspace import Workspace
+from hushfit.cli import main
+
+HEADER = ["Specimen", "Heat (°C)", "Mass (g)", "Gain (dB)"]
+VALUES = np.array([[20 + 7 * k % 31, 900 + 55 * k, 0.75 * k - 2] for k in range(10)])
+ROWS = [[f"S{k}", *values] for k, values in enumerate(VALUES.tolist())]
+
+
+def text(rows, delimiter=",", **dialect):
+    csv.writer(output := io.StringIO(), delimiter=delimiter, **dialect).writerows(rows)
+    return output.getvalue()
+
+
+def workbook(merged=None, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        if merged:
+            sheet.merge_cells(merged)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def in_each_row(change):
+    return [HEADER, *(change(*row) for row in ROWS)]
+
+
+CLEAN = text([HEADER, *ROWS])
+VARIANTS = {
+    "windows": CLEAN.encode("cp1252"),
+    "utf16": text([HEADER, *ROWS], "\t").encode("utf-16"),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "commas": text([HEADER, *ROWS], ";").replace(".", ","),
+    "thousands": text(in_each_row(lambda s, h, m, g: [s, h, f"{m:,.1f}", g])),
+    "minus": CLEAN.replace("-", "−"),
+    "percent": text(in_each_row(lambda s, h, m, g: [s, f"{h}%", m, g])),
+    "padded": text(in_each_row(lambda *row: [f" {it} " for it in row]), quoting=csv.QUOTE_ALL),
+    "capitals": CLEAN.upper(),
+    "titled": text([["Trial of May"], [], HEADER, *ROWS]),
+    "units": text([["Specimen", "Heat", "Mass", "Gain"], ["", "°C", "g", "dB"], *ROWS]),
+    "gaps": text([["", *row] for row in [HEADER, *ROWS[:4], [], *ROWS[4:]]]),
+    "mean": text([HEADER, *ROWS, ["Mean", *VALUES.mean(axis=0).tolist()]]),
+    "notes": text([[*HEADER, "Date", "Notes"], *([*row, "1.5.2024", "ok"] for row in ROWS)]),
+    "unmeasured": text([HEADER, *ROWS, ["S20", 1, 2, "n/a"], ["S21", 1, "–", 3]]),
+    "repeated": text([HEADER, *ROWS[:5], HEADER, *ROWS[5:]]),
+    "cover": workbook(Cover=[["Trial of May"]], Data=[HEADER, *ROWS]),
+    "merged": workbook("A1:D1", Data=[["Trial of May"], HEADER, *ROWS]),
+    "strings": workbook(Data=in_each_row(lambda *row: list(map(str, row)))),
+}
+
+
+@pytest.fixture
+def used(folder, faults):
+    """The numbers that a fit would get, in the project whose page this is."""
+
+    def numbers(response):
+        assert faults(response) == {}
+        project = Workspace(folder).project(response.url.path.split("/")[2])
+        dataset = project.dataset(project.table(project.choices()), project.choices())
+        return np.column_stack([dataset.X, dataset.y])
+
+    return numbers
+
+
+def waiting(response):
+    return {"waiting": re.search(r'name="waiting" value="(\w+)"', response.text)[1]}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variant_gives_the_clean_numbers_alone_pasted_or_as_a_later_batch(client, used, name):
+    content = VARIANTS[name]
+    file = {"files": (f"{name}.dat", content)}
+    assert_array_equal(used(client.post("/projects", files=file)), VALUES)
+    if isinstance(content, str):
+        assert_array_equal(used(client.post("/projects", data={"cells": content})), VALUES)
+    first = client.post("/projects", files={"files": ("a.csv", text([HEADER, ["F", 1, 2, 3]]))})
+    added = client.post(first.url.path.replace("/data", "/tables"), files=file)
+    assert_array_equal(used(added), [[1, 2, 3], *VALUES])
+
+
+def test_each_table_gets_its_own_sheet_without_being_chosen_again(client, faults, used):
+    rows = [HEADER, *ROWS]
+    book = workbook(Recipes=[row[:3] for row in rows], Results=[row[::3] for row in rows])
+    for url, sheet in [("/projects", "recipes"), ("/projects/book/tables", "results")]:
+        asked = client.post(url, files={"files": ("book.xlsx", book)})
+        assert faults(asked)
+        assert 'name="sheet"' in asked.text
+        answered = client.post(url, data=waiting(asked) | {"sheet": sheet})
+    assert_array_equal(used(answered), VALUES)
+
+
+def test_a_doubtful_decimal_mark_is_asked_for_beside_its_field(client, faults, used):
+    rows = in_each_row(lambda s, h, m, g: [s, int(h), f"{m + 1000:,.0f}", int(4 * g)])
+    asked = client.post("/projects", files={"files": ("doubtful.tsv", text(rows, "\t"))})
+    assert "could be 1.9 or 1900" in faults(asked)["decimal"]
+    assert "“Decimal mark: Point”" in faults(asked)["decimal"]
+    assert used(client.post(asked.url, data={"decimal": "."}))[0, 1] == 1900
+
+
+def test_room_levels_are_reduced_as_the_command_does(client, faults, tmp_path):
+    levels = sample("room_levels_simulated.csv").content
+    (tmp_path / "levels.csv").write_bytes(levels)
+    words = ["reduce", str(tmp_path / "levels.csv"), "--area", "0.8", "--volume", "56.5"]
+    european = text(csv.reader(levels.decode().splitlines()), ";").replace(".", ",")
+    asked = client.post("/spectra", files={"files": ("levels.csv", european.encode("utf-16"))})
+    assert list(faults(asked)) == ["area"]
+    rated = client.post("/spectra", data=waiting(asked) | {"area": "0,8", "volume": "56.5"})
+    spectra = client.get(f"{rated.url.path}/spectra.csv").content.decode("utf-8-sig")
+    assert spectra == CliRunner().invoke(main, words).stdout
+
+
+@pytest.mark.parametrize("url", ["/spectra", "/models"])
+def test_a_second_file_is_not_silently_dropped(client, faults, url):
+    response = client.post(url, files=[("files", (name, CLEAN)) for name in "ab"])
+    assert list(faults(response).values()) == ["Give one file at a time."]
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("(see --area)", "(see “Test area”)"),
+        ("Choose some with --inputs or --ignore.", "Choose some with “Inputs”."),
+        ("Or leave it out with --ignore 'unnamed F'.", "Or tick only the other “Inputs”."),
+        ("Choose one, or --ignore the column.", "Choose one, or untick the column under “Inputs”."),
+    ],
+)
+def test_a_remedy_names_a_field_and_not_an_option(message, shown):
+    assert reworded(message) == shown

@@ -32,6 +32,10 @@ def read(page):
     return page.read_text(encoding="utf-8")
 
 
+def prose(page):
+    return BLOCK.sub("", read(page))
+
+
 def commands(language, block):
     """Each command's words, and the lines that the page shows as its output."""
     block = block.replace("\\\n", " ")
@@ -133,7 +137,12 @@ def test_the_readme_lists_every_page():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_to_a_section_finds_its_heading(page):
-    for name, anchor in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", read(page)):
-        headings = re.findall(r"(?m)^#+ (.*)", read(page.parent / (name or page.name)))
-        assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+def test_every_relative_link_finds_its_file_and_its_heading(page):
+    for link in re.findall(r"\]\((?!\w+:)([^)]+)\)", prose(page)):
+        name, _, anchor = link.partition("#")
+        target = page.parent / (name or page.name)
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", prose(target))
+            anchors = [re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings]
+            assert anchor in anchors, link

@@ -1,4 +1,4 @@
-"""Names for the array types in signatures, and the scale of an array's columns."""
+"""Names for the array types in signatures, the scale of columns, and samples of rows."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,3 +12,8 @@ def deviations(columns: Floats, *, if_constant: float) -> Floats:
     """Each column's standard deviation, to divide by. `np.inf` turns a constant column to zeros."""
     # Rounding can leave a constant column a tiny deviation, but never a range.
     return np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), if_constant)
+
+
+def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
+    """The positions of all `count` rows, or of `most` drawn at random, in order."""
+    return np.sort(np.random.default_rng(seed).permutation(count)[:most])

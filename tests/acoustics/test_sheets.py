@@ -2,14 +2,12 @@ import csv
 import html
 import io
 import re
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from matplotlib.figure import Figure
 
 from hushfit.acoustics.curves import RATED_BANDS_HZ
-from hushfit.measurements.band_files import read_spectra
-from hushfit.measurements.results import rate_spectra
-from hushfit.report.acoustics.sheet import make_sheet
 from hushfit.tables import to_csv
 
 HEADER = ["Specimen", "Client", "Colour", *RATED_BANDS_HZ]
@@ -53,14 +51,41 @@ def test_names_stay_text_and_each_gets_its_own_file(run, tmp_path):
     assert "cannot be given" in text_of(tmp_path / "out" / "sheet-A_2.html")
 
 
-def test_the_curve_is_drawn_at_the_scale_of_the_form(tmp_path):
-    (tmp_path / "a.csv").write_text(to_csv(HEADER, [["A", "", "", *FLAT]]), encoding="utf-8")
-    figure = Figure(dpi=25.4)  # so that a pixel is a millimetre
-    make_sheet(rate_spectra(read_spectra(tmp_path / "a.csv")), 0, {}).chart.draw(figure)
-    (axes,) = figure.axes
-    start, step = axes.transData.transform([(0, 0), (1, 10)])
-    assert step - start == pytest.approx([5, 20])
-    assert axes.lines[1].get_ydata()[[0, 7, 15]].tolist() == [11, 30, 34]
+def drawn(run, folder, values):
+    """A sheet's drawing, and the points of its lines by their class."""
+    run("rate", to_csv(HEADER, [["A", "", "", *values]]), "--out", folder)
+    page = (folder / "sheet-A.html").read_text(encoding="utf-8")
+    svg = ElementTree.fromstring(re.search("<svg.*</svg>", page, re.DOTALL)[0])
+    lines = {"measured": [], "reference": []}
+    for line in svg.iter("polyline"):
+        points = [point.split(",") for point in line.get("points").split()]
+        lines[line.get("class")].append(np.array(points, dtype=float))
+    return svg, lines
+
+
+def places(svg, axis):
+    return {text.text: float(text.get(axis, "nan")) for text in svg.iter("text")}
+
+
+def test_the_curve_is_drawn_at_the_scale_of_the_form(run, tmp_path):
+    svg, lines = drawn(run, tmp_path, FLAT)
+    assert svg.get("viewBox").split()[2] == "120"  # as many units as the print has millimetres
+    x, y = places(svg, "x"), places(svg, "y")
+    assert (x["250"] - x["125"], y["20"] - y["30"]) == (15, 20)
+    ((measured,), (reference,)) = lines.values()
+    assert measured[10] == pytest.approx([x["500"], y["30"] - 0.5])
+    assert reference[[0, 7, 15], 0].tolist() == [x["125"] - 5, x["500"], x["4000"] - 5]
+    assert (30 + (y["30"] - reference[[0, 7, 15], 1]) / 2).tolist() == [11, 30, 34]
+
+
+def test_a_missing_band_breaks_the_curve_and_a_tall_one_fits_the_plot(run, tmp_path):
+    svg, lines = drawn(run, tmp_path, [-20, *FLAT[1:8], "", *FLAT[9:20], ">=140"])
+    assert [len(stroke) for stroke in lines["measured"]] == [8, 12]
+    assert lines["reference"] == []
+    y = places(svg, "y")
+    assert lines["measured"][0][0, 1] == y["−20"] == 120
+    assert lines["measured"][1][-1, 1] == y["140"] == 0
+    assert svg.find("path[@class='limit']").get("d").startswith("M102.5,0.0")
 
 
 def test_too_many_sheets_are_refused_before_any_is_drawn(run, tmp_path):

@@ -10,11 +10,10 @@ from scipy.optimize import minimize
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
 
-from hushfit.arrays import Floats, Integers, deviations
+from hushfit.arrays import Floats, Integers, deviations, sample_rows
 from hushfit.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.estimators.trees import BaggedTrees
-from hushfit.explain.sampling import sample_rows
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.parallel import checkpoint
 from hushfit.tables import Dataset

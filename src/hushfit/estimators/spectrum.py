@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers, deviations
+from hushfit.arrays import Floats, Integers, deviations, sample_rows
 from hushfit.columns import Column
 from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.estimators.base import FormulaEstimator
-from hushfit.explain.sampling import sample_rows
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.measurements.band_columns import BandColumns

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hushfit.arrays import Floats
-from hushfit.explain.sampling import MOST_ROWS_EXPLAINED, sample_rows
+from hushfit.explain.sampling import rows_to_explain
 from hushfit.validation import Predictor
 
 
@@ -47,7 +47,7 @@ def partial_dependence(
     grid = np.unique(
         observed if is_category else np.linspace(observed.min(), observed.max(), points)
     )
-    rows = X[sample_rows(len(X), MOST_ROWS_EXPLAINED, seed)]
+    rows = X[rows_to_explain(X, seed)]
     moved = np.repeat(rows, len(grid), axis=0).astype(np.float64)
     moved[:, index] = np.tile(grid, len(rows))
     curves = predict(moved).reshape(len(rows), len(grid))

@@ -6,8 +6,7 @@ import numpy as np
 from scipy import stats
 from scipy.ndimage import median_filter
 
-from hushfit.arrays import Flags, Floats
-from hushfit.explain.sampling import sample_rows
+from hushfit.arrays import Flags, Floats, sample_rows
 
 _MOST_ROWS_FOR_SHAPIRO = 5000
 _FALSE_ALARM_RATE = 0.05

@@ -1,12 +1,9 @@
-"""Keeping the cost of an explanation or a figure bounded on a large table."""
+"""Keeping the cost of an explanation bounded on a large table."""
 
-import numpy as np
+from hushfit.arrays import Floats, Integers, sample_rows
 
-from hushfit.arrays import Integers
-
-MOST_ROWS_EXPLAINED = 400
+_MOST_ROWS = 400
 
 
-def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
-    """The positions of all `count` rows, or of `most` drawn at random, in order."""
-    return np.sort(np.random.default_rng(seed).permutation(count)[:most])
+def rows_to_explain(X: Floats, seed: int) -> Integers:
+    return sample_rows(len(X), _MOST_ROWS, seed)

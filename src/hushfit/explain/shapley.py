@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 
 from hushfit.arrays import Flags, Floats, Integers
-from hushfit.explain.sampling import MOST_ROWS_EXPLAINED, sample_rows
+from hushfit.explain.sampling import rows_to_explain
 from hushfit.validation import Predictor
 
 _PREDICTIONS_PER_ROW = 2048
@@ -45,7 +45,7 @@ def shapley_values(
     An absent number stands at its mean. A category has no mean, so for an absent one the
     prediction is averaged over the levels, as often as they occur in `X`.
     """
-    rows = sample_rows(len(X), MOST_ROWS_EXPLAINED, seed)
+    rows = rows_to_explain(X, seed)
     is_category = np.isin(np.arange(X.shape[1]), categories)
     combinations, counts = np.unique(np.where(is_category, X, 0.0), axis=0, return_counts=True)
     baselines = np.where(is_category, combinations, X.mean(axis=0))

@@ -9,10 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, sample_rows
 from hushfit.columns import Column
 from hushfit.explain import Dependence, Explanation
-from hushfit.explain.sampling import sample_rows
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, listed, quantity, with_unit
 from hushfit.report.theme import BLUE, GREEN, GREY, INK, VERMILION, label, legend_above, panels

@@ -9,10 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
-from hushfit.arrays import Flags, Floats
+from hushfit.arrays import Flags, Floats, sample_rows
 from hushfit.columns import Column
 from hushfit.explain import residual_statistics
-from hushfit.explain.sampling import sample_rows
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, spec_near, with_unit
 from hushfit.report.theme import GREY, INK, PALETTE, label, legend_above, panels

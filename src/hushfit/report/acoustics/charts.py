@@ -1,6 +1,5 @@
 """Spectra over third-octave bands."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,15 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from hushfit.acoustics.bands import OCTAVES_HZ, THIRD_OCTAVES_HZ
-from hushfit.measurements.results import RatedSpectra
 from hushfit.measurements.spectra import Spectra
 from hushfit.report import theme
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table
 
-_MM_PER_INCH = 25.4
-_MM_PER_BAND, _MM_PER_DB = 5, 2
-_SPAN_DB = 60
 _MARKERS = "osD"
 _MOST_NAMED = len(theme.PALETTE) * len(_MARKERS)
 _LIMIT_STYLE: dict[str, Any] = {"marker": "^", "markersize": 6, "linestyle": "", "zorder": 3}
@@ -37,38 +32,6 @@ def band_axes(axes: Axes, lowest_hz: float, highest_hz: float) -> None:
         xlabel="Frequency (Hz)",
         ylabel="Sound reduction index R (dB)",
     )
-
-
-def specimen_chart(rated: RatedSpectra, series: int, numbers: Table) -> Chart:
-    """R and the shifted reference, at the scale of the standard's form if 60 dB hold them."""
-    spectra, contour = rated.spectra, rated.rating.contour
-    values, at_limit = spectra.values[series], spectra.at_limit[series]
-    reference = contour.shape_db + rated.numbers["rw"][series]
-    shown = [value for value in (*values, *reference) if math.isfinite(value)] or [0]
-    highest = 10 * math.ceil(max(shown) / 10)
-    lowest = min(10 * math.floor(min(shown) / 10), max(0, highest - _SPAN_DB))
-    highest = max(highest, lowest + _SPAN_DB)
-
-    def draw(figure: Figure) -> None:
-        plot = np.array([21 * _MM_PER_BAND, _SPAN_DB * _MM_PER_DB])
-        margin = np.array([13, 11])
-        size = plot + margin + [2, 8]
-        figure.set_size_inches(*size / _MM_PER_INCH)
-        axes = figure.add_axes((*margin / size, *plot / size))
-        x = np.array(band_places(spectra.frequencies_hz))
-        axes.plot(x, values, marker="o", markersize=3.5, label="R")
-        if np.isfinite(reference).all():
-            on_contour = band_places(contour.bands_hz)
-            axes.plot(on_contour, reference, "--", color=theme.INK, label="Shifted reference")
-        if at_limit.any():
-            limit = {"color": theme.VERMILION, "label": "Limit of measurement", **_LIMIT_STYLE}
-            axes.plot(x[at_limit], values[at_limit], **limit)
-        band_axes(axes, 50, 5000)
-        axes.set_ylim(lowest, highest)
-        axes.legend(loc="lower left", bbox_to_anchor=(-0.02, 1), ncols=3, columnspacing=1.2)
-
-    name = spectra.names[series]
-    return Chart(name=f"sheet-{series + 1}", title=f"R of {name}", numbers=numbers, draw=draw)
 
 
 def overlay_chart(spectra: Spectra) -> Chart:

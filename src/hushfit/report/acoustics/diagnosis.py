@@ -9,7 +9,7 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
 from hushfit.acoustics.diagnosis import NEAR_DB, Diagnosis, Limit
 from hushfit.acoustics.physics import Window, single_leaf_bound
-from hushfit.explain.sampling import sample_rows
+from hushfit.arrays import sample_rows
 from hushfit.report import theme
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, listed

@@ -15,8 +15,7 @@ from hushfit.acoustics.uncertainty import (
 from hushfit.columns import Column, simplified
 from hushfit.measurements.levels import AREA, VOLUME
 from hushfit.measurements.results import RatedSpectra
-from hushfit.report.acoustics.charts import specimen_chart
-from hushfit.report.chart import Chart
+from hushfit.report.acoustics.form import Plot, specimen_plot
 from hushfit.report.table import Table, number
 
 # The fields of the standard's form, and the labels that fill them. One that nothing fills
@@ -49,7 +48,7 @@ class Sheet:
     more_details: int
     """How many of the file's details found no room."""
     table: Table
-    chart: Chart
+    plot: Plot
     headline: str
     figures: list[str]
     uncertainty: str
@@ -67,14 +66,14 @@ def make_sheet(rated: RatedSpectra, series: int, given: Mapping[str, str]) -> Sh
     name = spectra.names[series]
     own = {label: cells[series] for label, cells in spectra.details.items()}
     form, others = _fill_form({label: text for label, text in own.items() if text != name}, given)
-    table = _band_table(rated, series)
-    known = [key for key in (*TERMS, "stc", "oitc") if rated.numbers_of(series)[key] is not None]
+    numbers = rated.numbers_of(series)
+    known = [key for key in (*TERMS, "stc", "oitc") if numbers[key] is not None]
     return Sheet(
         name=name,
         details=[(_cut(label), _cut(text)) for label, text in form + others[:_ROOM_FOR_OTHERS]],
         more_details=len(others[_ROOM_FOR_OTHERS:]),
-        table=table,
-        chart=specimen_chart(rated, series, table),
+        table=_band_table(rated, series),
+        plot=specimen_plot(rated, series),
         headline=_headline(rated, series),
         figures=[_figure(rated, series, key) for key in known if key not in ("c", "ctr")],
         uncertainty=_uncertainty(rated, series),

@@ -101,3 +101,8 @@ def test_texts_carry_no_local_notation_into_our_output(table):
         ["1100", "900"],
         ["12.5", "n/a"],
     ]
+
+
+def test_a_cell_of_several_lines_is_no_number_and_shifts_no_other():
+    values = to_numbers(["1.5", "2\n3,5", "", "4\n", "1e999", "6"], Notation())
+    np.testing.assert_array_equal(values, [1.5, np.nan, np.nan, np.nan, np.nan, 6])

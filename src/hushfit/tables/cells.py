@@ -1,6 +1,5 @@
 """What the text in a cell means: a number, a gap or a word."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
@@ -23,11 +22,11 @@ _OTHER_MARK = {".": ",", ",": "."}
 _LIKELY, _CREDIBLE = 10, 30
 
 
-def _grammar(mark: str, thousands: str) -> re.Pattern[str]:
+def _grammar(mark: str, thousands: str) -> str:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACERS}]\d{{3}})+"
     digits = rf"(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+"
     sign = f"[{_MINUS}+]"
-    return re.compile(rf"(?:{sign} ?)?(?:{digits})(?:[eE]{sign}?\d+)?(?:[{_SPACERS}]?%)?", re.ASCII)
+    return rf"(?:{sign} ?)?(?:{digits})(?:[eE]{sign}?\d+)?(?:[{_SPACERS}]?%)?"
 
 
 def _translation(mark: str, thousands: str) -> dict[int, str | None]:
@@ -35,7 +34,15 @@ def _translation(mark: str, thousands: str) -> dict[int, str | None]:
     return str.maketrans({**dropped, **dict.fromkeys(_MINUS, "-"), mark: "."})
 
 
-_GRAMMAR = {mark: _grammar(mark, other) for mark, other in _OTHER_MARK.items()}
+_NUMBER = {mark: _grammar(mark, other) for mark, other in _OTHER_MARK.items()}
+_GRAMMAR = {mark: re.compile(_NUMBER[mark], re.ASCII) for mark in MARKS}
+# These search a whole column at once, as `_lines` gives it.
+_NO_NUMBER = {mark: re.compile(rf"\n(?!{_NUMBER[mark]}$).*", re.ASCII | re.M) for mark in MARKS}
+_PROOF = {
+    # "1." is how much of Europe numbers its rows, whatever the decimal mark.
+    mark: re.compile(rf"\n(?!{_NUMBER[other]}$){_NUMBER[mark]}(?<![{mark}])$", re.ASCII | re.M)
+    for mark, other in _OTHER_MARK.items()
+}
 _TO_PYTHON = {mark: _translation(mark, other) for mark, other in _OTHER_MARK.items()}
 
 
@@ -77,26 +84,16 @@ def is_ambiguous(cell: str) -> bool:
 
 def to_number(cell: str, mark: str) -> float:
     """The cell's value under one decimal mark, or NaN."""
-    if isinstance(cell, Stored):
-        mark = "."
-    if not _GRAMMAR[mark].fullmatch(cell):
-        return math.nan
-    value = float(cell.translate(_TO_PYTHON[mark]))
-    return value if math.isfinite(value) else math.nan
+    return float(_read([cell], mark)[0])
 
 
 def marks_shown(cells: Collection[str]) -> list[str]:
     """The decimal marks that some cell proves, by being a number under that mark alone."""
-    text = "".join(cells)
+    text, typed = "".join(cells), _lines([cell for cell in cells if not isinstance(cell, Stored)])
     return [
         mark
         for mark, other in _OTHER_MARK.items()
-        if (mark in text or text.count(other) > 1)
-        and any(
-            # "1." is how much of Europe numbers its rows, whatever the decimal mark.
-            not (_GRAMMAR[other].fullmatch(cell) or isinstance(cell, Stored) or cell[-1] == mark)
-            for cell in filter(_GRAMMAR[mark].fullmatch, cells)
-        )
+        if (mark in text or text.count(other) > 1) and _PROOF[mark].search(typed)
     ]
 
 
@@ -149,8 +146,17 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
+def _lines(cells: Iterable[str]) -> str:
+    """Each cell after a newline. A cell's own newline becomes a sign that no number holds."""
+    return "\n".join(["", *[cell.replace("\n", "¶") for cell in cells]])
+
+
 def _read(cells: Iterable[str], mark: str) -> Floats:
-    return np.array([to_number(cell, mark) for cell in cells], dtype=np.float64)
+    if mark != ".":
+        cells = [cell.replace(".", mark) if isinstance(cell, Stored) else cell for cell in cells]
+    numbers = _NO_NUMBER[mark].sub("\nnan", _lines(cells)).translate(_TO_PYTHON[mark])
+    values = np.array(numbers.split(), dtype=np.float64)
+    return np.where(np.isfinite(values), values, np.nan)
 
 
 def _settle(cells: Sequence[str], expected: str | None) -> Floats:

@@ -62,7 +62,9 @@ def write_csv(path: Path, text: str, *, inputs: Iterable[Path] = ()) -> None:
 def _written(value: object) -> str:
     if isinstance(value, float):
         return plain(value) if math.isfinite(value) else ""
-    text = "" if value is None else str(value).replace("\r\n", "\n").replace("\r", "\n")
+    text = "" if value is None else str(value)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return f"'{text}" if _FORMULA.match(text) and not is_number(text) else text
 
 

@@ -51,8 +51,9 @@ class Region:
         intervals = []
         for view in self.views:
             own = view.own(X)
-            supported &= view.model.supported(own)
-            intervals.append(view.model.predict_interval(own, self.level).T)
+            predicted = view.model.evaluate(own)
+            supported &= view.model.supported(own, predicted)
+            intervals.append(view.model.interval(own, predicted, self.level))
         lower, upper = np.stack(intervals, axis=1)
         return Outcomes(X, lower, upper, supported & np.isfinite(upper - lower).all(axis=0))
 

@@ -68,8 +68,7 @@ class Slicer:
         lines = [self._line(recipe, index) for index in inputs]
         X = np.vstack(lines)
         predicted = self._predicted(X)
-        limits = self.model.predict_interval(X, self.level).T
-        lower, upper = np.where(np.isnan(predicted), np.nan, limits)
+        lower, upper = self.model.interval(X, predicted, self.level)
         ends = np.cumsum([len(line) for line in lines])[:-1]
         parts = np.split(np.array([predicted, lower, upper]), ends, axis=1)
         return {
@@ -96,4 +95,5 @@ class Slicer:
         return self.balanced(X)
 
     def _predicted(self, X: Floats) -> Floats:
-        return np.where(self.model.supported(X), self.model.evaluate(X), np.nan)
+        predicted = self.model.evaluate(X)
+        return np.where(self.model.supported(X, predicted), predicted, np.nan)

@@ -75,12 +75,18 @@ class Model(ABC):
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> Floats:
         """Shape (rows, 2): limits that should hold `level` of new measurements."""
         recipes = as_recipes(X, self.inputs)
-        held = np.clip(recipes, -1e100, 1e100)
-        return np.column_stack(self.limits(held, self.evaluate(recipes), level))
+        return np.column_stack(self.interval(recipes, self.evaluate(recipes), level))
 
-    def supported(self, X: Floats) -> Flags:
-        """Which rows get a number from `answer` without `extrapolate`."""
-        objections = self._all_objections(X, self.evaluate(X))
+    def interval(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
+        """The ends of each row's interval, around what `evaluate` gave."""
+        return self.limits(np.clip(X, -1e100, 1e100), predicted, level)
+
+    def supported(self, X: Floats, predicted: Floats | None = None) -> Flags:
+        """Which rows get a number from `answer` without `extrapolate`.
+
+        A caller who has `predicted`, from `evaluate`, saves its cost by passing it.
+        """
+        objections = self._all_objections(X, self.evaluate(X) if predicted is None else predicted)
         return ~np.logical_or.reduce([objection.rows for objection in objections])
 
     def answer(self, X: ArrayLike, *, level: float = 0.9, extrapolate: bool = False) -> Answers:
@@ -90,7 +96,7 @@ class Model(ABC):
         """
         recipes = as_recipes(X, self.inputs)
         predicted = self.evaluate(recipes)
-        lower, upper = self.predict_interval(recipes, level).T
+        lower, upper = self.interval(recipes, predicted, level)
         notes = self.remarks(recipes, predicted)
         for row in np.flatnonzero(np.isnan(lower)).tolist():
             needed = f"A {level * 100:g}% interval needs at least {rows_needed(level)} rows."

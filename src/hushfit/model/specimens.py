@@ -10,7 +10,7 @@ from hushfit.columns import Column
 from hushfit.formula.features import feature_matrix, features_of
 
 _MOST_LANDMARKS = 400
-_ROWS_AT_ONCE = 4096
+_PAIRS_AT_ONCE = 60_000  # Their distances stay in the processor's cache.
 # Variance granted to a direction in which the specimens never vary, such as a mixture's sum.
 _LEAST_VARIANCE = 0.01
 
@@ -50,7 +50,7 @@ class Neighbourhood:
 
     def distance(self, X: Floats) -> Floats:
         points = (feature_matrix(self._features, X) - self._centre) @ self._whitening
-        chunks = np.array_split(points, 1 + len(points) // _ROWS_AT_ONCE)
+        chunks = np.array_split(points, 1 + len(points) * len(self._landmarks) // _PAIRS_AT_ONCE)
         nearest = [squared_distances(chunk, self._landmarks).min(axis=1) for chunk in chunks]
         return np.sqrt(np.concatenate(nearest))
 
@@ -70,4 +70,7 @@ def _spread_out(points: Floats) -> Floats:
 
 
 def squared_distances(a: Floats, b: Floats) -> Floats:
-    return np.maximum((a * a).sum(axis=1)[:, None] - 2 * a @ b.T + (b * b).sum(axis=1), 0.0)
+    squared = -2 * a @ b.T
+    squared += (a * a).sum(axis=1)[:, None]
+    squared += (b * b).sum(axis=1)
+    return np.maximum(squared, 0.0, out=squared)

@@ -1,6 +1,7 @@
 import hashlib
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -163,3 +164,15 @@ def test_a_table_too_large_for_smote_is_reported_and_audited_without_it(study, q
     assert (len(audited.audit.held_out), audited.audit.without_smote) == (13, {})
     assert "SMOTE added no rows" in page
     assert "Train vs. synthetic" not in page
+
+
+def test_the_audit_draws_only_its_own_figure(study, monkeypatch):
+    drawn = []
+    monkeypatch.setattr(Chart, "_render", lambda self, **_: drawn.append(self.name) or b"<svg/>")
+    first, other = replace(study), replace(study)
+    study_files(first)
+    drawn.clear()
+    assert len([name for name in study_files(first.audited()) if name.endswith(".png")]) == 13
+    assert set(drawn) == {"figure-audit"}
+    study_files(other)
+    assert len(set(drawn)) == 13

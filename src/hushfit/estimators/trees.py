@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn import config_context
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.tree import DecisionTreeRegressor
-from sklearn.utils import check_random_state
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hushfit.arrays import Floats
@@ -18,6 +18,15 @@ from hushfit.parallel import checkpoint
 Singles = NDArray[np.float32]
 Member = tuple[Any, Floats]
 """A tree's structure, and what each of its nodes adds to the prediction."""
+
+
+class _Grower(DecisionTreeRegressor):
+    """scikit-learn's tree, which would otherwise build its tags anew for each of 30,000 fits."""
+
+    _TAGS = DecisionTreeRegressor().__sklearn_tags__()
+
+    def __sklearn_tags__(self) -> Tags:
+        return self._TAGS
 
 
 class _TreeSum(RegressorMixin, BaseEstimator, ABC):
@@ -64,7 +73,7 @@ class RegressionTree(_TreeSum):
         self.random_state = random_state
 
     def _grow(self, X: Singles, y: Floats, rng: np.random.RandomState) -> Iterator[Member]:
-        grower = DecisionTreeRegressor(
+        grower = _Grower(
             min_samples_leaf=self.min_leaf, min_samples_split=self.min_parent, random_state=rng
         )
         tree = grower.fit(X, y, check_input=False).tree_
@@ -91,12 +100,10 @@ class BaggedTrees(_TreeSum):
         self.random_state = random_state
 
     def _grow(self, X: Singles, y: Floats, rng: np.random.RandomState) -> Iterator[Member]:
-        grower = DecisionTreeRegressor(
-            min_samples_leaf=self.min_leaf, max_features=self.mtry, random_state=rng
-        )
+        grower = _Grower(min_samples_leaf=self.min_leaf, max_features=self.mtry, random_state=rng)
         for _ in range(self.trees):
             rows = rng.randint(len(y), size=len(y))
-            tree = grower.fit(X[rows], y[rows], check_input=False).tree_
+            tree = grower.fit(X.take(rows, axis=0), y[rows], check_input=False).tree_
             yield tree, tree.value.ravel() / self.trees
 
 
@@ -125,7 +132,7 @@ class LSBoost(_TreeSum):
         return np.cumsum(list(self._contributions(X)), axis=0)
 
     def _grow(self, X: Singles, y: Floats, rng: np.random.RandomState) -> Iterator[Member]:
-        grower = DecisionTreeRegressor(
+        grower = _Grower(
             max_depth=self.max_splits,
             min_samples_leaf=self.min_leaf,
             min_samples_split=self.min_parent,

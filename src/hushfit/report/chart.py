@@ -47,7 +47,7 @@ class Chart:
         """The SVG as an element of a page."""
         return Markup(self.svg[self.svg.index("<svg") :])
 
-    @property
+    @cached_property
     def png(self) -> bytes:
         return self._render(format="png", dpi=300)
 

@@ -35,6 +35,7 @@ class Study:
     """Of the final equation."""
     quick_check: HeldOut
     audit: Audit | None = None
+    before_audit: "Study | None" = None
 
     @property
     def partition(self) -> Partition:
@@ -68,7 +69,7 @@ class Study:
         audit = run_audit(
             self.dataset, self.settings, seed=self.seed, n_jobs=n_jobs, progress=progress
         )
-        return replace(self, audit=audit)
+        return replace(self, audit=audit, before_audit=self.before_audit or self)
 
 
 class _Run(TypedDict):

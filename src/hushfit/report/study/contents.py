@@ -1,10 +1,11 @@
 """The study's tables and figures, under the paper's numbers."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from hushfit import __version__
 from hushfit.report.chart import Chart
-from hushfit.report.effects import Effects
+from hushfit.report.effects import effects
 from hushfit.report.residuals import Residuals, Series, residuals
 from hushfit.report.study import audit, data_tables, equations, grids, model_tables, prose
 from hushfit.report.study.gene_trees import gene_trees
@@ -48,7 +49,15 @@ def audit_tables(study: Study) -> dict[str, Table]:
     return tables
 
 
-def figures(study: Study, effects: Effects) -> dict[str, Chart]:
+def figures(study: Study) -> dict[str, Chart]:
+    paper = _paper_figures(study.before_audit or study)
+    return paper | ({"A1": audit.audit_chart(study, study.audit)} if study.audit else {})
+
+
+@lru_cache(maxsize=1)
+def _paper_figures(study: Study) -> dict[str, Chart]:
+    """Kept, with their images, since a study is written both before and after its audit."""
+    drivers = effects(study.explanation, study.dataset.target)
     charts = [
         grids.split_search(study),
         grids.forest_grid(study),
@@ -58,13 +67,12 @@ def figures(study: Study, effects: Effects) -> dict[str, Chart]:
         equations.front_equations(study),
         equations.shortlist_scores(study),
         equations.robustness(study),
-        replace(effects.shapley, name="figure-16-shapley"),
-        replace(effects.dependence, name="figure-17-dependence"),
+        replace(drivers.shapley, name="figure-16-shapley"),
+        replace(drivers.dependence, name="figure-17-dependence"),
         gene_trees(study.multigene.final.formula),
         replace(_residuals(study).chart, name="figure-19-residuals"),
     ]
-    numbered = {str(number): chart for number, chart in enumerate(charts, start=8)}
-    return numbered | ({"A1": audit.audit_chart(study, study.audit)} if study.audit else {})
+    return {str(number): chart for number, chart in enumerate(charts, start=8)}
 
 
 def sheets(study: Study, tables: dict[str, Table], charts: dict[str, Chart]) -> dict[str, Table]:

@@ -14,7 +14,7 @@ from hushfit.formula.printing import legend, to_mathml
 from hushfit.model.file import to_json
 from hushfit.parallel import Progress, no_progress, run_tasks
 from hushfit.report.chart import Chart
-from hushfit.report.effects import Effects, effects
+from hushfit.report.effects import effects
 from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.report.folder import REPORT_FILE
 from hushfit.report.page import render
@@ -29,13 +29,12 @@ from hushfit.study.split import TEST
 
 def study_files(study: Study, *, progress: Progress = no_progress) -> dict[str, str | bytes]:
     """The report, the model, the workbook and the figures, by their paths within a folder."""
-    drivers = effects(study.explanation, study.dataset.target)
     tables = contents.paper_tables(study) | contents.audit_tables(study)
-    charts = contents.figures(study, drivers)
+    charts = contents.figures(study)
     tasks = [partial(_images, chart) for chart in charts.values()]
     drawn = run_tasks(tasks, progress=progress, stage="Drawing figures")
     return {
-        REPORT_FILE: _page(study, tables, charts, drivers),
+        REPORT_FILE: _page(study, tables, charts),
         "tables.xlsx": to_workbook(contents.sheets(study, tables, charts)),
         **{path: image for images in drawn for path, image in images.items()},
         MODEL_FILE: to_json(study.model),
@@ -50,7 +49,7 @@ def write_study(
     An audited study replaces its own unaudited files, which hold nothing that it lacks.
     """
     files = study_files(study, progress=progress)
-    unaudited = to_json(replace(study, audit=None).model) if study.audit else None
+    unaudited = to_json(study.before_audit.model) if study.before_audit else None
     return write_run(folder, files, inputs=inputs, interim_model=unaudited)
 
 
@@ -95,13 +94,11 @@ def _images(chart: Chart) -> dict[str, str | bytes]:
     return {f"figures/{chart.name}.svg": chart.svg, f"figures/{chart.name}.png": chart.png}
 
 
-def _page(
-    study: Study, tables: dict[str, Table], charts: dict[str, Chart], drivers: Effects
-) -> str:
+def _page(study: Study, tables: dict[str, Table], charts: dict[str, Chart]) -> str:
     def typeset(formula: Formula) -> Markup:
         return Markup(to_mathml(prose.readable(formula, study), DISPLAY_DIGITS))
 
-    final = study.multigene.final
+    final, drivers = study.multigene.final, effects(study.explanation, study.dataset.target)
     return render(
         "study/report.html",
         study=study,

@@ -1,5 +1,7 @@
 """The `hushfit` command. Each subcommand is the `command` of the module that bears its name."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -24,6 +26,12 @@ COMMANDS = (
 )
 
 
+def _collect_garbage_seldom() -> None:
+    """Imports and tables make many lasting objects. Searching them can take a third of a run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Spares the last search, of a process that is ending anyway.
+
+
 class _BadInput(click.ClickException):
     exit_code = 2
 
@@ -31,6 +39,7 @@ class _BadInput(click.ClickException):
 class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         survive_any_encoding()
+        _collect_garbage_seldom()
         return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

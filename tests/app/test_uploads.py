@@ -114,6 +114,22 @@ def test_a_doubtful_decimal_mark_is_asked_for_beside_its_field(client, faults, u
     assert used(client.post(asked.url, data={"decimal": "."}))[0, 1] == 1900
 
 
+def test_a_column_without_a_header_can_be_ignored(client, faults, used):
+    rows = [["", *HEADER], *([k * k % 7 / 3, *row] for k, row in enumerate(ROWS))]
+    asked = client.post("/projects", files={"files": ("stray.csv", text(rows))})
+    assert "“Columns to ignore” 'unnamed A'" in faults(asked)["ignore"]
+    assert_array_equal(used(client.post(asked.url, data={"ignore": "unnamed A"})), VALUES)
+
+
+def test_another_rating_of_the_bands_can_be_the_result(client):
+    file = {"files": ("bands.csv", sample("recipes_with_spectra_simulated.csv").content)}
+    shown = client.post("/projects", files=file)
+    assert '<option value="Rw+Ctr"' in shown.text
+    assert (
+        "Rw+Ctr is rated from the bands" in client.post(shown.url, data={"target": "Rw+Ctr"}).text
+    )
+
+
 def test_room_levels_are_reduced_as_the_command_does(client, faults, tmp_path):
     levels = sample("room_levels_simulated.csv").content
     (tmp_path / "levels.csv").write_bytes(levels)
@@ -136,9 +152,9 @@ def test_a_second_file_is_not_silently_dropped(client, faults, url):
     ("message", "shown"),
     [
         ("(see --area)", "(see “Test area”)"),
-        ("Choose some with --inputs or --ignore.", "Choose some with “Inputs”."),
-        ("Or leave it out with --ignore 'unnamed F'.", "Or tick only the other “Inputs”."),
-        ("Choose one, or --ignore the column.", "Choose one, or untick the column under “Inputs”."),
+        ("Or --ignore the column.", "Or name the column in “Columns to ignore”."),
+        ("Or give the --delimiter.", "Or set “Between cells”."),
+        ("Or leave out --model log-log.", "Or choose “Automatic” as the “Kind of formula”."),
     ],
 )
 def test_a_remedy_names_a_field_and_not_an_option(message, shown):

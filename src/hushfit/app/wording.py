@@ -6,7 +6,7 @@ import re
 _OPTIONS = {
     "target": ("target", "Result"),
     "inputs": ("inputs", "Inputs"),
-    "ignore": ("inputs", "Inputs"),
+    "ignore": ("ignore", "Columns to ignore"),
     "exclude": ("exclude", "Specimens to leave out"),
     "area": ("area", "Test area"),
     "spectrum": ("spectrum", "Model every band"),
@@ -31,9 +31,7 @@ _OPTION = re.compile(
 )
 # Remedies that a change of name alone would garble, or that only a command offers.
 _PHRASES = {
-    r"leave it out with --ignore(?: '.*')?": "tick only the other --inputs",
-    r"--ignore the column": "untick the column under --inputs",
-    r" or --ignore\b": "",
+    r"--ignore the column": "name the column in --ignore",
     r"give (?:the|its) (--\w+)": r"set \1",
     r"give the decimal mark with": "choose",
     r"Give (?=--delimiter)": "Choose ",

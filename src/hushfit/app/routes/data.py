@@ -5,6 +5,7 @@ from dataclasses import asdict
 import numpy as np
 from fastapi import APIRouter, Response
 
+from hushfit.acoustics.figures import FIGURES, RW
 from hushfit.acoustics.physics import Window
 from hushfit.app.forms import READING_FIELDS, Form, Submitted
 from hushfit.app.pages import Own, page, redirect
@@ -99,6 +100,7 @@ def _roles(form: Form) -> Roles:
     return Roles(
         target=target or None,
         inputs=() if is_automatic else tuple(ticked),
+        ignore=tuple(filter(None, [form.text("ignore")])),
         group=form.text("group") or None,
         exclude=tuple(filter(None, [form.text("exclude")])),
     )
@@ -110,7 +112,7 @@ def _read(project: Project, choices: Choices, form: Form) -> tuple[Table | None,
         with form.blaming("tables", *READING_FIELDS):
             table = project.table(choices)
             culprit = "exclude" if choices.roles.exclude else "table"
-            with form.blaming(culprit, "target", "inputs", "area", *READING_FIELDS):
+            with form.blaming(culprit, "target", "inputs", "ignore", "area", *READING_FIELDS):
                 dataset = project.dataset(table, choices)
     return table, dataset
 
@@ -146,6 +148,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
     form.suggest(
         asdict(choices.reading)
         | {
+            "ignore": ", ".join(roles.ignore),
             "exclude": ", ".join(roles.exclude),
             "area": choices.area_m2,
             "model": choices.fit.model,
@@ -171,6 +174,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
         preview=table and _preview(table),
         panels=dataset if isinstance(dataset, Panels) else None,
         bands=band_positions(table) if table else [],
+        ratings=[figure.title for figure in FIGURES if figure != RW],
         models=MODELS,
     )
 

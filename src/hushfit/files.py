@@ -51,7 +51,7 @@ def write_run(
     """
     from filelock import FileLock
 
-    model = _encoded(contents[MODEL_FILE])
+    model, inputs = _encoded(contents[MODEL_FILE]), tuple(inputs)
     # The model lands last, so that it is never newer than the report beside it.
     files = {folder / name: contents[name] for name in sorted(contents, key=MODEL_FILE.__eq__)}
     refuse_to_overwrite(files, inputs)

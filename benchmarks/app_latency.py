@@ -7,14 +7,13 @@ the answer, the curves and the map are replaced and laid out. All tables are sim
 """
 
 import shutil
-import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from playwright.sync_api import sync_playwright
+from speed_app import serving
 
 from hushfit.app.uploads import Upload, sample
 from hushfit.app.workspace import Workspace
@@ -85,20 +84,14 @@ def main(folder):
         fitted(workspace, simulated(200, 50), "linear"),
     ]
     busy = workspace.add_project([simulated(30_000, 20)], ReadOptions())
-    command = [sys.executable, "-m", "hushfit", "app", "--no-browser", "--port", "0"]
-    app = subprocess.Popen([*command, "--folder", folder], stdout=subprocess.PIPE, text=True)
-    try:
-        address = app.stdout.readline().split()[-1].rstrip("/")
-        with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
-            print(f"{'Median and 95th percentile, ms':34} {'alone':>11}   {'during a fit':>11}")
-            for project in projects:
-                url = address + project.url
-                alone, loaded = drag(page, url), drag_while_fitting(page, url, busy)
-                print(f"{project.name:34} {alone}    {loaded}", flush=True)
-    finally:
-        app.terminate()
+    with serving(folder) as (_, address), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        print(f"{'Median and 95th percentile, ms':34} {'alone':>11}   {'during a fit':>11}")
+        for project in projects:
+            url = address + project.url
+            alone, loaded = drag(page, url), drag_while_fitting(page, url, busy)
+            print(f"{project.name:34} {alone}    {loaded}", flush=True)
 
 
 if __name__ == "__main__":

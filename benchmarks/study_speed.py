@@ -8,8 +8,6 @@ Needs Linux and the `benchmark` extra.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,8 +15,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-
-HUSHFIT = (sys.executable, "-m", "hushfit")
+from speed_commands import HUSHFIT, run
 
 
 def plain_smote(rows, labels, k, rng):
@@ -82,7 +79,7 @@ def plain_script(table):
         )
         list(booster.fit(X, y).staged_predict(X_test))
     scaler = MinMaxScaler().fit(X)
-    for genes, depth, run in product(range(1, 6), range(1, 4), range(10)):
+    for genes, depth, seed in product(range(1, 6), range(1, 4), range(10)):
         # Operon has no genes, so it gets as many nodes as binary genes of that depth would hold.
         length = max(genes * (2**depth - 1), 3)
         search = SymbolicRegressor(
@@ -93,7 +90,7 @@ def plain_script(table):
             initialization_max_length=min(length, 10),
             optimizer_iterations=0,
             n_threads=1,
-            random_state=run,
+            random_state=seed,
         )
         search.fit(scaler.transform(X), y).predict(scaler.transform(X_test))
 
@@ -101,18 +98,15 @@ def plain_script(table):
 def measure(command):
     """Wall seconds, CPU seconds and peak megabytes of a command."""
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"Failed: {' '.join(map(str, command))}")
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    usage = run(command)
+    return time.perf_counter() - started, *usage
 
 
 def compare(folder, repeats):
-    subprocess.run([*HUSHFIT, "example", folder], check=True, capture_output=True)
+    run([*HUSHFIT, "example", folder])
     table = folder / "panels_simulated.csv"
     # An untimed fit compiles the search.
-    subprocess.run([*HUSHFIT, "fit", table, "--out", folder], check=True, capture_output=True)
+    run([*HUSHFIT, "fit", table, "--out", folder])
     study = [*HUSHFIT, "study", table, "--jobs", "2", "--out", folder / "study"]
     contestants = {
         "Plain serial script, grids only": [sys.executable, __file__, "--plain", table],

@@ -7,14 +7,14 @@ from scipy.special import kolmogorov, stdtr
 
 from hushfit.arrays import Floats
 
-STATISTICS = ("ks_p", "t_p", "levene_p", "cohens_d")
 # As a share of the span, spread below this is rounding error.
 _LEAST_SPREAD = 1e-7
 
 
 def compare(a: Floats, b: Floats, *, centre: Literal["mean", "median"] = "mean") -> Floats:
-    """`STATISTICS` for samples of shape (..., n) and (..., m), as shape (..., 4).
+    """The p-values of the Kolmogorov–Smirnov, t and Levene tests, and Cohen's d.
 
+    Samples of shape (..., n) and (..., m) give shape (..., 4).
     Samples that hold one and the same value agree perfectly: p = 1 and d = 0.
     """
     count = a.shape[-1]

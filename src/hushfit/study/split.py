@@ -61,7 +61,7 @@ class Configuration:
     clusters: int | None = None
     neighbours: int | None = None
     against_test: Floats
-    """Shape (2, 4): `STATISTICS` for the target, and their means over the inputs (of |d|)."""
+    """Shape (2, 4): `compare` for the target, and its means over the inputs (of |d|)."""
     against_synthetic: Floats | None = None
     score: float
 

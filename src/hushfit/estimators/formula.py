@@ -9,10 +9,9 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 
-from hushfit.columns import Column, find_column
 from hushfit.distilling import distil
-from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
+from hushfit.estimators.choices import directions
 from hushfit.formula import Formula
 from hushfit.parallel import run_tasks
 from hushfit.tables import Dataset
@@ -65,30 +64,7 @@ class FormulaRegressor(FormulaEstimator):
     def _find_formula(self, dataset: Dataset) -> Formula:
         self._validate_params()
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        task = partial(distil, dataset, self._directions(dataset.inputs), rng)
+        signs = directions(dataset.inputs, self.increasing, self.decreasing)
+        task = partial(distil, dataset, signs, rng)
         self.front_ = tuple(run_tasks([task])[0])
         return self.within(self.max_nodes)
-
-    def _directions(self, inputs: Sequence[Column]) -> tuple[int, ...]:
-        directions = [0] * len(inputs)
-        for sign, names in ((1, self.increasing), (-1, self.decreasing)):
-            for name in [names] if isinstance(names, str | int) else names:
-                index = _position(name, inputs)
-                if inputs[index].levels:
-                    raise HushfitError(
-                        f"{inputs[index].label!r} is a category, so it has no direction."
-                    )
-                if directions[index] == -sign:
-                    raise HushfitError(
-                        f"{inputs[index].label!r} cannot be both increasing and decreasing."
-                    )
-                directions[index] = sign
-        return tuple(directions)
-
-
-def _position(name: str | int, inputs: Sequence[Column]) -> int:
-    if isinstance(name, str):
-        return find_column(name, [column.label for column in inputs], where="the inputs")
-    if not 0 <= name < len(inputs):
-        raise HushfitError(f"There is no input {name}; positions run from 0 to {len(inputs) - 1}.")
-    return name

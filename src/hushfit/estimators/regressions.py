@@ -7,11 +7,11 @@ import numpy as np
 from hushfit.arrays import Floats, deviations
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
+from hushfit.estimators.choices import FAMILIES
 from hushfit.formula import Expression, Formula, Input, Operator, Term, WorkingRange
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.tables import Dataset
 
-FAMILIES = ("linear", "exponential", "interaction", "quadratic", "log-linear", "log-log")
 _OF_LOG_TARGET = ("exponential", "log-log")
 _OF_LOG_INPUTS = ("log-linear", "log-log")
 

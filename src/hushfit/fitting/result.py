@@ -1,18 +1,21 @@
 """All that a fit found out."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hushfit.acoustics.diagnosis import Diagnosis
 from hushfit.arrays import Flags, Floats, Integers
-from hushfit.explain import Explanation
 from hushfit.fitting.settings import FitSettings
 from hushfit.formula import Formula
 from hushfit.measurements.panels import Panels
 from hushfit.model import FittedModel
 from hushfit.tables import Dataset
-from hushfit.validation import Difference, ReplicateScatter, Scores
+
+if TYPE_CHECKING:
+    from hushfit.explain import Explanation
+    from hushfit.validation import Difference, ReplicateScatter, Scores
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -23,9 +26,9 @@ class Contender:
     title: str
     predicted: Floats
     """Each row's value from the fit that left out its fold; NaN where that gave no number."""
-    scores: Scores
+    scores: "Scores"
     """A row that got no number counts as a guess of the mean."""
-    gap: Difference
+    gap: "Difference"
     """This RMSE minus the chosen model's."""
     note: str = ""
 
@@ -50,9 +53,9 @@ class FitResult:
     """The title of each baseline that stepped aside, and why."""
     shorter: tuple[Size, ...]
     """By rising nodes. Only the default model offers any."""
-    scatter: ReplicateScatter | None
+    scatter: "ReplicateScatter | None"
     outliers: Flags
-    explanation: Explanation
+    explanation: "Explanation"
 
     @property
     def formula(self) -> Formula:

@@ -1,16 +1,17 @@
 """What a user can choose about a fit, and the estimator that follows from it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from hushfit.columns import find_column
 from hushfit.errors import HushfitError
-from hushfit.estimators.base import FormulaEstimator
-from hushfit.estimators.baselines import quadratic_terms
-from hushfit.estimators.regressions import FAMILIES, RegressionFamily
+from hushfit.estimators.choices import FAMILIES, directions
 from hushfit.limits import MAX_REGRESSION_CELLS
 from hushfit.measurements.panels import Panels
 from hushfit.model.panel import NEEDS_MASS, Panel
 from hushfit.tables import Dataset
+
+if TYPE_CHECKING:
+    from hushfit.estimators.base import FormulaEstimator
 
 MODELS = ("formula", "multigene", *FAMILIES)
 
@@ -44,15 +45,9 @@ class FitSettings:
         """Whether the model needs the compiled search."""
         return self.model not in FAMILIES
 
-    def directions(self, dataset: Dataset) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """The positions of the increasing inputs, and of the decreasing ones."""
-        rising, falling = _positions(self.increasing, dataset), _positions(self.decreasing, dataset)
-        if both := [dataset.inputs[index].label for index in rising if index in falling]:
-            raise HushfitError(
-                f"{both[0]!r} cannot be both increasing and decreasing. Choose one of them, or "
-                "--ignore the column."
-            )
-        return rising, falling
+    def directions(self, dataset: Dataset) -> tuple[int, ...]:
+        """For each input: 1 if it is increasing, -1 if decreasing, or else 0."""
+        return directions(dataset.inputs, self.increasing, self.decreasing)
 
     def panel(self, dataset: Dataset) -> Panel | None:
         """What a model of Rw keeps of its test. Other targets have none."""
@@ -63,22 +58,25 @@ class FitSettings:
             raise HushfitError(NEEDS_MASS)
         return None
 
-    def estimator(self, dataset: Dataset) -> FormulaEstimator:
-        """A new, unfitted estimator. The searches import numba, so they wait until chosen."""
+    def estimator(self, dataset: Dataset) -> "FormulaEstimator":
+        """A new, unfitted estimator. Each is slow to import, so it waits until chosen."""
         if self.model == "formula":
             from hushfit.estimators.formula import FormulaRegressor
 
-            rising, falling = self.directions(dataset)
+            self.directions(dataset)  # Refuses a bad name before any fold starts.
             return FormulaRegressor(
                 max_nodes=self.max_nodes,
-                increasing=rising,
-                decreasing=falling,
+                increasing=self.increasing,
+                decreasing=self.decreasing,
                 random_state=self.seed,
             )
         if self.model == "multigene":
             from hushfit.estimators.multigene import MultigeneRegressor
 
             return MultigeneRegressor(random_state=self.seed)
+        from hushfit.estimators.baselines import quadratic_terms
+        from hushfit.estimators.regressions import RegressionFamily
+
         cells = len(dataset.y) * quadratic_terms(dataset.inputs)
         if self.model in ("interaction", "quadratic") and cells > MAX_REGRESSION_CELLS:
             raise HushfitError(
@@ -86,14 +84,3 @@ class FitSettings:
                 f"terms; this table has about {cells:,}. Use fewer --inputs, or another --model."
             )
         return RegressionFamily(self.model)
-
-
-def _positions(names: tuple[str, ...], dataset: Dataset) -> tuple[int, ...]:
-    labels = [column.label for column in dataset.inputs]
-    positions = sorted({find_column(name, labels, where="the inputs") for name in names})
-    if categories := [labels[index] for index in positions if index in dataset.categories]:
-        raise HushfitError(
-            f"{categories[0]!r} is a category, whose levels have no order. "
-            "--increasing and --decreasing take columns of numbers."
-        )
-    return tuple(positions)

@@ -39,7 +39,7 @@ def fit_report(result: FitResult) -> str:
     ) + (" Rings mark the outliers." if result.outliers.any() else "")
     shown = fit_text.for_display(result)
     is_exact = shown == result.formula
-    rising, falling = result.settings.directions(data)
+    directions = list(zip(data.inputs, result.settings.directions(data), strict=True))
     return render(
         "fit.html",
         result=result,
@@ -52,8 +52,8 @@ def fit_report(result: FitResult) -> str:
         equation=Markup(to_mathml(shown, None if is_exact else fit_text.DISPLAY_DIGITS)),
         is_exact=is_exact,
         legend=legend(result.formula),
-        increasing=[data.inputs[index].name for index in rising],
-        decreasing=[data.inputs[index].name for index in falling],
+        increasing=[column.name for column, sign in directions if sign > 0],
+        decreasing=[column.name for column, sign in directions if sign < 0],
         parity=parity_chart([held_out, fitted], data.target, caption),
         effects=effects(result.explanation, data.target),
         physics=diagnosis and mass_law_section(diagnosis),

@@ -7,7 +7,8 @@ from scipy.special import stdtr
 
 from hushfit.arrays import Floats, deviations
 from hushfit.errors import HushfitError
-from hushfit.estimators.regressions import FAMILIES, RegressionFamily
+from hushfit.estimators.choices import FAMILIES
+from hushfit.estimators.regressions import RegressionFamily
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix
 from hushfit.study.contender import Contender, covering

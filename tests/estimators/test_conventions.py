@@ -80,7 +80,9 @@ def test_rows_out_of_range_are_held_with_a_warning_and_the_rest_kept(estimator):
     with pytest.warns(ExtrapolationWarning, match="2 of 3 rows"):
         predicted = model.predict([[1], [26], [1e300]])
     edges = model.formula_.working_range
-    assert_array_equal(predicted[[0, 2]], model.predict([edges.lower, edges.upper]))
+    assert_array_equal(
+        predicted[[0, 2]], model.formula_.evaluate(np.array([edges.lower, edges.upper]))
+    )
     assert predicted[1] == pytest.approx(4, abs=0.1)
 
 

@@ -15,8 +15,9 @@ from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.formula import Formula
 from hushfit.model import FittedModel, Specimens
-from hushfit.model.model import formula_objections, warn_of
-from hushfit.model.recipes import as_recipes, labels_of
+from hushfit.model.model import all_objections, warn_of
+from hushfit.model.recipes import as_recipes, labels_of, refuse_gaps
+from hushfit.model.support import Support
 from hushfit.parallel import run_tasks
 from hushfit.tables import Dataset
 from hushfit.validation import held_out_predictions, make_folds, splits
@@ -43,6 +44,8 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
         name = getattr(y, "name", None)
         labels = labels_of(X)
         inputs = tuple(_column(label, X[label]) for label in labels)  # type: ignore[index,call-overload]
+        if groups is not None:
+            refuse_gaps(np.asarray(groups, dtype=object), "groups")
         numbers = as_recipes(X, inputs) if labels else X
         X, y = validate_data(self, numbers, y, dtype=np.float64, y_numeric=True)
         check_consistent_length(X, groups)
@@ -64,15 +67,17 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
         """Fit to a table that `hushfit.tables` has read."""
         self.__dict__.pop("model_", None)
         self.formula_ = self._find_formula(dataset)
-        self.dataset_ = dataset
+        self.dataset_ = data = dataset
+        specimens = Specimens(X=data.X, y=data.y, names=data.specimens, groups=data.groups)
+        self._support = Support(specimens, dataset.inputs)
         self.n_features_in_ = len(dataset.inputs)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
-        """Shape (rows,). An input beyond the working range is held at its edge, with a warning."""
+        """Shape (rows,). It warns of the rows that lack support, as the saved model does."""
         recipes = self._recipes(X)
         predicted = self.formula_.evaluate(recipes)
-        warn_of(formula_objections(self.formula_, recipes, predicted))
+        warn_of(all_objections(self.formula_, self._support.objections, recipes, predicted))
         return predicted
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> Floats:
@@ -97,8 +102,7 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
 
     def to_model(self, held_out: Floats, folds: Integers) -> FittedModel:
         """The model, calibrated on folds that the caller has already run."""
-        data = self.dataset_
-        specimens = Specimens(X=data.X, y=data.y, names=data.specimens, groups=data.groups)
+        specimens = self._support.specimens
         return FittedModel.calibrated(self.method, self.formula_, specimens, held_out, folds)
 
     def _recipes(self, X: Any) -> Floats:
@@ -109,6 +113,7 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
 
 
 def _column(label: str, series: Any) -> Column:
+    refuse_gaps(series, f"column {label!r}")
     try:
         np.asarray(series, dtype=np.float64)
     except ValueError:

@@ -6,16 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from hushfit.arrays import Floats, Integers
-from hushfit.formula import Formula, Input
+from hushfit.formula import Formula
 from hushfit.model.intervals import Calibration, ErrorGrowth
 from hushfit.model.model import Model, Objection
 from hushfit.model.safeguard import Safeguard
 from hushfit.model.specimens import Neighbourhood, Specimens
-
-# A recipe is unsupported this many times farther out than the loneliest specimen, or than 1 SD.
-_REACH = 1.25
-# So is a prediction beyond the measured results by this share of their span.
-_OVERSHOOT = 0.25
+from hushfit.model.support import Support
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -40,12 +36,12 @@ class FittedModel(Model):
         return cls(method=method, formula_=formula, specimens=specimens, calibration=calibration)
 
     @cached_property
-    def neighbourhood(self) -> Neighbourhood:
-        return Neighbourhood(self.specimens.X, self.inputs)
+    def support(self) -> Support:
+        return Support(self.specimens, self.inputs)
 
     def spread(self, X: Floats) -> Floats:
         """The relative error to expect of each recipe."""
-        return _spread(self.neighbourhood, X)
+        return _spread(self.support.neighbourhood, X)
 
     @cached_property
     def _calibration_by_size(self) -> tuple[Calibration, ErrorGrowth]:
@@ -60,28 +56,10 @@ class FittedModel(Model):
 
     @property
     def safeguards(self) -> tuple[Safeguard]:
-        least, greatest = float(self.specimens.y.min()), float(self.specimens.y.max())
-        slack = _OVERSHOOT * (greatest - least)
-        overshoot = Safeguard(
-            measure=Input(len(self.inputs)),
-            lower=least - slack,
-            upper=greatest + slack,
-            reason=f"the formula goes far beyond the measured results, {least:g} to {greatest:g}",
-            is_final=False,
-        )
-        return (overshoot,)
+        return (self.support.overshoot,)
 
     def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
-        reach = _REACH * max(self.neighbourhood.widest_gap, 1.0)
-        distance = self.neighbourhood.distance(X)
-        (overshoot,) = self.safeguards
-        return [
-            Objection(distance > reach, lambda row: "no specimen is near this combination"),
-            Objection(
-                overshoot.is_broken(X, predicted) & (distance > 1e-5),
-                lambda row: f"{overshoot.reason}, and no specimen confirms it",
-            ),
-        ]
+        return self.support.objections(X, predicted)
 
     def remarks(self, X: Floats, predicted: Floats) -> list[str]:
         measured = self.specimens.X

@@ -124,9 +124,7 @@ class Model(ABC):
         save(self, path)
 
     def _all_objections(self, X: Floats, predicted: Floats) -> list[Objection]:
-        edges = self.formula_.working_range
-        held = np.clip(X, edges.lower, edges.upper)
-        return [*formula_objections(self.formula_, X, predicted), *self.objections(held, predicted)]
+        return all_objections(self.formula_, self.objections, X, predicted)
 
     @abstractmethod
     def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
@@ -141,8 +139,14 @@ class Model(ABC):
         """The note, often empty, that each row carries when it gets a number."""
 
 
-def formula_objections(formula: Formula, X: Floats, predicted: Floats) -> list[Objection]:
-    """The rules that hold for any formula."""
+def all_objections(
+    formula: Formula,
+    own_rules: Callable[[Floats, Floats], list[Objection]],
+    X: Floats,
+    predicted: Floats,
+) -> list[Objection]:
+    """The rules that hold for any formula, then a model's own, on rows held within the range."""
+    held = np.clip(X, formula.working_range.lower, formula.working_range.upper)
     empty, outside = np.isnan(X), formula.outside(X)
 
     def name_the_empty(row: int) -> str:
@@ -160,6 +164,7 @@ def formula_objections(formula: Formula, X: Floats, predicted: Floats) -> list[O
         Objection(np.logical_or.reduce(empty, axis=1), name_the_empty),
         Objection(np.logical_or.reduce(outside, axis=1), name_the_range),
         Objection(np.isnan(predicted), lambda row: "the formula has no finite value here"),
+        *own_rules(held, predicted),
     ]
 
 

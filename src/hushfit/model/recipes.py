@@ -1,6 +1,6 @@
 """Arrays and data frames as the rows that a model takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,9 @@ import numpy as np
 from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
+
+# How the empty cells of NumPy, pandas and Polars print.
+_GAPS = frozenset({"nan", "None", "<NA>", "NaT"})
 
 
 def labels_of(X: Any) -> list[str]:
@@ -31,9 +34,19 @@ def as_recipes(X: Any, inputs: Sequence[Column]) -> Floats:
     return recipes
 
 
+def refuse_gaps(cells: Iterable[object], where: str) -> None:
+    """As text, an empty cell would pass for one more level. The word "None" is a level."""
+    for row, cell in enumerate(cells):
+        if not cell.strip() if isinstance(cell, str) else str(cell) in _GAPS:
+            raise HushfitError(
+                f"Row {row} (counting from 0) has no value in {where}. Fill it in, or drop the row."
+            )
+
+
 def _values(series: Any, column: Column) -> Floats:
     if not column.levels:
         return np.asarray(series, dtype=np.float64)
+    refuse_gaps(series, f"column {column.label!r}")
     positions = {level: float(position) for position, level in enumerate(column.levels)}
     if unknown := sorted({str(cell) for cell in series} - positions.keys()):
         raise HushfitError(

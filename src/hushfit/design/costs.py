@@ -11,6 +11,8 @@ from hushfit.columns import Column, find_column
 from hushfit.errors import HushfitError
 from hushfit.tables import is_number, parse_value
 
+_WITH_EXPONENT = r"[-−]?[\d.,]+e\+\d+"  # Its + joins nothing.
+
 
 @dataclass(frozen=True, slots=True)
 class Priced:
@@ -44,7 +46,7 @@ def parse_sum(text: str, columns: Sequence[Column]) -> tuple[Priced, ...]:
     # A whole name may itself hold a * or a +.
     names = sorted({*labels, *(column.name for column in columns)}, key=len, reverse=True)
     known = "|".join(map(re.escape, names))
-    factor = re.compile(rf"\s*({known}|[^*×+]*?)\s*([*×+]|\Z)", re.IGNORECASE)
+    factor = re.compile(rf"\s*({known}|{_WITH_EXPONENT}|[^*×+]*?)\s*([*×+]|\Z)", re.IGNORECASE)
     terms, price, factors = [], 1.0, list[int]()
     for word, operator in factor.findall(text):
         if not word:

@@ -147,3 +147,18 @@ def test_rate_sets_its_specimens_against_the_mass_law(run, write, tmp_path):
     page = (tmp_path / "ratings.html").read_text("utf-8")
     assert "Limited by leaking air, most likely: 1 of 2" in page
     assert "Above the single-leaf bound: P6" in page
+
+
+def test_a_single_leaf_is_explained_and_its_shorter_formulas_scored_as_held(write):
+    rng = np.random.default_rng(0)
+    X = rng.uniform((10, 500), (40, 1100), (24, 2)).round()
+    # So far above the bound that every formula is held to it everywhere.
+    y = 90 + X[:, 0] * X[:, 1] / 1000 - X[:, 1] / 50
+    rows = (",".join(map(str, row)) for row in np.column_stack([X, y]))
+    dataset = load_dataset([write("\n".join(["Thickness (mm),Density (kg/m³),Rw", *rows]))])
+    result = fit(dataset, FitSettings(single_leaf=True))
+    assert result.shorter
+    error = np.sqrt(np.mean((y - bound(*X.T)) ** 2))
+    assert_allclose([size.rmse for size in result.shorter], error, atol=0.06)
+    # The bound is a sum over the inputs, so each one's effect is its own term, less a constant.
+    assert np.ptp(result.explanation.shapley.values - 20 * np.log10(X), axis=0).max() < 1e-9

@@ -1,6 +1,6 @@
 """Fit the chosen model, and test its whole pipeline beside the baselines in five folds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,7 @@ from hushfit.estimators.baselines import Baseline, baselines
 from hushfit.explain import explain, outliers
 from hushfit.fitting.result import Contender, FitResult, Size
 from hushfit.fitting.settings import FitSettings
+from hushfit.formula import Formula
 from hushfit.model.panel import PanelModel
 from hushfit.parallel import Progress, no_progress, run_tasks
 from hushfit.tables import Dataset
@@ -43,9 +44,16 @@ def fit(
     offered = baselines(dataset.inputs, rows=len(y) - int(np.bincount(folds).min()))
     running = [baseline for baseline in offered if baseline.most_rows]
     final, refits, rivals = _run_folds(dataset, settings, folds, running, n_jobs, progress)
-    predicted = held_out_predictions([refit.formula_.evaluate for refit in refits], X, folds)
-    predicted = np.minimum(predicted, panel.ceiling(X)) if panel else predicted
+    ceiling = panel.ceiling(X) if panel else np.full(len(y), np.inf)
+
+    def held_out(formulas: Iterable[Formula]) -> Floats:
+        predictors = [formula.evaluate for formula in formulas]
+        return np.minimum(held_out_predictions(predictors, X, folds), ceiling)
+
+    predicted = held_out(refit.formula_ for refit in refits)
     model = final.to_model(predicted, folds)
+    if panel and panel.mass:
+        model = PanelModel.extending(model, panel=panel)
 
     progress("Explaining the formula", 0, 1)
     judge = partial(_judge, dataset, folds, HeldOut.of(predicted, y, folds), settings.seed)
@@ -57,14 +65,14 @@ def fit(
     return FitResult(
         dataset=dataset,
         settings=settings,
-        model=PanelModel.extending(model, panel=panel) if panel and panel.mass else model,
+        model=model,
         folds=folds,
         held_out={contender.name: contender for contender in contenders},
         not_run={baseline.title: baseline.note for baseline in offered if not baseline.most_rows},
-        shorter=_shorter(final, refits, dataset, folds) if settings.model == "formula" else (),
+        shorter=_shorter(final, refits, held_out, y) if settings.model == "formula" else (),
         scatter=replicate_scatter(X, y),
         outliers=outliers(y, predicted),
-        explanation=explain(final.formula_.evaluate, X, dataset.inputs, seed=settings.seed),
+        explanation=explain(model.evaluate, X, dataset.inputs, seed=settings.seed),
     )
 
 
@@ -118,7 +126,7 @@ def _judge(
 
 
 def _shorter(
-    final: Any, refits: Sequence[Any], dataset: Dataset, folds: Integers
+    final: Any, refits: Sequence[Any], held_out: Callable[[Iterable[Formula]], Floats], y: Floats
 ) -> tuple[Size, ...]:
     """A spread of the smaller sizes, each scored by what every fold would choose under it."""
     offered = {final.within(formula.nodes).nodes for formula in final.front_}
@@ -126,8 +134,7 @@ def _shorter(
     picks = np.linspace(0, len(limits) - 1, min(len(limits), _MOST_SHORTER_FORMULAS)).round()
 
     def size(limit: int) -> Size:
-        predictors = [refit.within(limit).evaluate for refit in refits]
-        predicted = held_out_predictions(predictors, dataset.X, folds)
-        return Size(formula=final.within(limit), rmse=score(dataset.y, predicted).rmse)
+        predicted = held_out(refit.within(limit) for refit in refits)
+        return Size(formula=final.within(limit), rmse=score(y, predicted).rmse)
 
     return tuple(size(limits[int(pick)]) for pick in picks)

@@ -10,7 +10,7 @@ from hushfit.columns import Column
 from hushfit.errors import TableError
 from hushfit.measurements.band_cells import limit_flags, rated_bands, unmarked
 from hushfit.measurements.spectra import Spectra
-from hushfit.tables import Grid, to_table
+from hushfit.tables import Grid, Table, to_table
 from hushfit.tables.cells import folded
 from hushfit.tables.kinds import Kind
 
@@ -26,21 +26,27 @@ def read_across(grid: Grid, header: int) -> Spectra:
             "of the numbers. Put one row for each spectrum directly below them."
         )
     bands = [by_name[label] for label in labels.values()]
-    others = [at for at, label in enumerate(table.labels) if not band_frequency(Column(label).name)]
-    texts = (at for at in others if table.fields[at].kind is Kind.TEXT)
-    naming = table.specimen_column if table.specimen_column in others else next(texts, None)
+    names, details = series_names(table)
     places = [table.row_name(position) for position in range(len(table))]
-    names = places if naming is None else table.fields[naming].cells.tolist()
     return Spectra(
         source=grid.source,
         frequencies_hz=tuple(cells),
         names=[name or place for name, place in zip(names, places, strict=True)],
         values=np.column_stack([field.numbers() for field in bands]),
         at_limit=np.column_stack([limit_flags(field.cells) for field in bands]),
-        details={table.labels[at]: names if at == naming else table.texts(at) for at in others},
+        details=details,
         places=places,
         notices=tuple(f"Left out {row.what}: {row.reason}." for row in table.rows_left_out),
     )
+
+
+def series_names(table: Table) -> tuple[list[str], dict[str, list[str]]]:
+    """Each row's name, or "" if it has none, and by label the columns that are not bands."""
+    others = [at for at, label in enumerate(table.labels) if not band_frequency(Column(label).name)]
+    texts = (at for at in others if table.fields[at].kind is Kind.TEXT)
+    naming = table.specimen_column if table.specimen_column in others else next(texts, None)
+    names = [""] * len(table) if naming is None else table.fields[naming].cells.tolist()
+    return names, {table.labels[at]: names if at == naming else table.texts(at) for at in others}
 
 
 def _from_header(grid: Grid, header: int, labels: dict[int, str]) -> Grid:

@@ -18,6 +18,7 @@ from hushfit.arrays import Floats, Integers
 from hushfit.errors import TableError
 from hushfit.measurements.band_columns import BandColumns, band_positions, read_bands
 from hushfit.measurements.conditions import read_conditions
+from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.tables import Dataset, LeftOut, ReadOptions, Roles, Table, is_rw
 from hushfit.tables.grid import DETECT
 from hushfit.tables.naming import excluded_rows, find_columns
@@ -67,6 +68,7 @@ def make_dataset(
 
     The test window's area defaults to the table's own, as `reduce` writes it, or to 0.8 m².
     """
+    refuse_room_levels(table)
     # A specimen is often excluded for its unreadable bands, so it goes before they are rated.
     excluded = excluded_rows(table, roles.exclude)
     rows, table = np.delete(np.arange(len(table)), list(excluded)), table.without(excluded)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from hushfit.acoustics.bands import listed
+from hushfit.arrays import Floats
 from hushfit.errors import TableError
 from hushfit.measurements import headers
 from hushfit.measurements.spectra import Spectra
@@ -20,10 +21,12 @@ from hushfit.tables.kinds import is_notes
 
 _LONGEST_REVERBERATION_S = 60
 _USUAL_REVERBERATION_S = 3
-_SEARCHED_SERIES = 100
+SEARCHED_SERIES = 100
 _EVERY_SPECIMEN = "all"
 _SOURCE = re.compile(r"\b(?:s|src|sp|ls|source|(?:loud)?speaker)(?: ?pos[a-z]*)? ?(\d+)")
 _MICROPHONE = re.compile(r"(?<![a-z])(?:m|mp|mic[a-z]*|pos[a-z]*) ?(?:\d+|\b[a-z]\b)|\b\d+( db)?$")
+
+Details = Mapping[str, Sequence[str]]
 
 
 class Quantity(Enum):
@@ -76,13 +79,25 @@ def readings_by_specimen(levels: Spectra) -> dict[str, list[Reading]]:
 
 
 def holds_room_levels(spectra: Spectra) -> bool:
-    """Whether a file is one to reduce. Specimens called L1, L2 and T1 are not enough."""
+    """Whether a file is one to reduce."""
+    return are_room_levels(spectra.names, spectra.details, spectra.values)
+
+
+def are_room_levels(names: Sequence[str], details: Details, values: Floats) -> bool:
+    """`values` has a row for each series. Specimens called L1, L2 and T1 are not enough."""
     found = set()
-    for series, values in enumerate(spectra.values[:_SEARCHED_SERIES]):
-        quantity = _quantity(_descriptions(spectra, series))
-        if quantity is not Quantity.T or np.fmin.reduce(values) < _USUAL_REVERBERATION_S:
+    for series, own in enumerate(values[:SEARCHED_SERIES]):
+        quantity = _quantity(_descriptions(names, details, series))
+        if quantity is not Quantity.T or np.fmin.reduce(own) < _USUAL_REVERBERATION_S:
             found.add(quantity)
     return found >= {Quantity.L1, Quantity.L2, Quantity.T}
+
+
+def not_reduced(name: str, *, then: str) -> TableError:
+    return TableError(
+        f"{name} holds room levels, not the sound reduction index. "
+        f"Turn them into R with `hushfit reduce`, and {then} its output."
+    )
 
 
 def refuse_hidden_groups(levels: Spectra, l1: Sequence[Reading], l2: Sequence[Reading]) -> None:
@@ -105,7 +120,7 @@ def refuse_hidden_groups(levels: Spectra, l1: Sequence[Reading], l2: Sequence[Re
 
 
 def _reading(levels: Spectra, series: int) -> Reading:
-    texts = _descriptions(levels, series)
+    texts = _descriptions(levels.names, levels.details, series)
     quantity = _quantity(texts)
     if quantity is None:
         raise TableError(
@@ -113,30 +128,30 @@ def _reading(levels: Spectra, series: int) -> Reading:
             "L2 (receiving room), Background or T (reverberation time), in its header or under "
             "the label Quantity."
         )
-    sources = _said(levels, series, headers.is_source) or _SOURCE.findall(" ".join(texts))
+    sources = _said(levels.details, series, headers.is_source) or _SOURCE.findall(" ".join(texts))
     source = next(iter(sources), "")
     rest = (re.sub(quantity.pattern, "", _MICROPHONE.sub("", _SOURCE.sub("", t))) for t in texts)
     return Reading(
         series=series,
         quantity=quantity,
-        specimen=_specimen(levels, series),
+        specimen=_specimen(levels.details, series),
         source="" if is_missing(source) else folded(source),
         other_words=" ".join(sorted({*" ".join(rest).split()} - {"room", "level"})),
     )
 
 
-def _said(levels: Spectra, series: int, is_wanted: Callable[[str], bool]) -> list[str]:
-    return [cells[series] for label, cells in levels.details.items() if is_wanted(label)]
+def _said(details: Details, series: int, is_wanted: Callable[[str], bool]) -> list[str]:
+    return [cells[series] for label, cells in details.items() if is_wanted(label)]
 
 
-def _specimen(levels: Spectra, series: int) -> str:
-    return next(iter(_said(levels, series, headers.is_specimen)), "")
+def _specimen(details: Details, series: int) -> str:
+    return next(iter(_said(details, series, headers.is_specimen)), "")
 
 
-def _descriptions(levels: Spectra, series: int) -> list[str]:
+def _descriptions(names: Sequence[str], details: Details, series: int) -> list[str]:
     # A specimen may well be called T2, so its name says nothing of the quantity.
-    own_name = levels.names[series].removeprefix(_specimen(levels, series))
-    return [_words(text) for text in (*_said(levels, series, headers.is_quantity), own_name)]
+    own_name = names[series].removeprefix(_specimen(details, series))
+    return [_words(text) for text in (*_said(details, series, headers.is_quantity), own_name)]
 
 
 def _quantity(texts: Sequence[str]) -> Quantity | None:

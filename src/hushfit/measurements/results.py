@@ -10,8 +10,7 @@ from hushfit.acoustics.bands import listed
 from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate, title
 from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
 from hushfit.arrays import Flags, Floats
-from hushfit.errors import TableError
-from hushfit.measurements.readings import holds_room_levels
+from hushfit.measurements.readings import holds_room_levels, not_reduced
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables import to_csv
 
@@ -75,10 +74,7 @@ class RatedSpectra:
 
 def rate_spectra(spectra: Spectra, situation: str = "A") -> RatedSpectra:
     if holds_room_levels(spectra):
-        raise TableError(
-            f"{spectra.source.name} holds room levels, not the sound reduction index. "
-            "Turn them into R with `hushfit reduce`, and rate its output."
-        )
+        raise not_reduced(spectra.source.name, then="rate")
     rating = rate(spectra.frequencies_hz, spectra.values)
     # Adding zero turns −0 into 0.
     numbers = {name: getattr(rating, name) + 0.0 for name in (*RATINGS, "rw_fine")}

@@ -9,6 +9,7 @@ from hushfit.acoustics.figures import find_figure
 from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
 from hushfit.measurements.band_columns import band_positions, read_bands
+from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.model import Answers, FittedModel, Model
 from hushfit.model.spectrum_answers import SpectrumAnswers
 from hushfit.tables import Table, read_measured
@@ -65,6 +66,7 @@ def check_table(
     model: Model, table: Table, X: Floats, answers: Answers, spectra: SpectrumAnswers | None
 ) -> Check | None:
     """Against the table's own column of the target, or else the rating of its bands."""
+    refuse_room_levels(table)
     measured, figure = read_measured(table, model.target), find_figure(model.target.label)
     bands = read_bands(table) if figure and band_positions(table) else None
     # A spectrum model is fitted to the rating of the bands, whatever else the table holds.

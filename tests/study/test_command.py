@@ -122,7 +122,7 @@ def test_test_rows_and_pick_repeat_an_analysis(run, undrawn):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(("--test-rows", "S01,S99"), "'S99' is not among"), (("--pick", "999"), "ID 999")],
+    [(("--test-rows", "S01,S99"), "no specimen 'S99'"), (("--pick", "999"), "ID 999")],
 )
 def test_bad_choices_end_in_one_message_and_write_nothing(run, folder, options, message):
     result = run(*options, "--out", "refused")

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from hushfit.errors import TableError
 from hushfit.measurements.panels import load_dataset
-from hushfit.tables import ReadOptions, read_table
+from hushfit.tables import ReadOptions, describe_dataset, read_table, read_tables
 
 # Invented data saved by LibreOffice: a cover sheet, a title, merged cells, percentages and a mean.
 FILES = Path(__file__).parent / "files"
@@ -72,6 +72,44 @@ def test_a_sheet_of_one_result_for_the_same_specimens_is_not_passed_over(workboo
     with pytest.raises(TableError, match="'Recipes', 'Results'"):
         read_table(workbook(Recipes=recipes, Results=[["Specimen", "Rw"], ["S1", 5], ["S2", 6]]))
     assert len(read_table(workbook(Room=[["Area", 0.8], ["Volume", 56]], Recipes=recipes))) == 2
+
+
+RECIPES = [["Specimen", "Dose", "Heat"], *([f"S{k}", k % 4, 20 + k * k] for k in range(10))]
+RESULTS = [["Specimen", "Strength"], *([f"S{k}", k + 0.5] for k in range(9, 0, -1))]
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_sheets_of_recipes_and_results_are_joined_saying_so(workbook, order):
+    dataset = load_dataset([workbook(**dict(order([("Mixes", RECIPES), ("Results", RESULTS)])))])
+    assert dataset.X.tolist() == [row[1:] for row in RECIPES[2:]]
+    assert dataset.y.tolist() == [k + 0.5 for k in range(1, 10)]
+    assert describe_dataset(dataset)[:4] == [
+        "Read lab.xlsx (Mixes): sheet 'Mixes'",
+        "Read lab.xlsx (Results): sheet 'Results', joined on the specimens' names",
+        "Rows left out (1):",
+        "  S0: in lab.xlsx (Mixes) but not in lab.xlsx (Results)",
+    ]
+
+
+def test_a_fault_in_joined_sheets_names_its_sheet(workbook):
+    path = workbook(Mixes=RECIPES, Results=[*RESULTS, ["S0", "1O"]])
+    with pytest.raises(TableError, match=r"lab.xlsx \(Results\), row 11, column 'Strength'"):
+        load_dataset([path])
+
+
+@pytest.mark.parametrize(
+    ("other", "obstacle"),
+    [
+        (RECIPES, "have the same columns"),
+        ([["Specimen", "a", "b"], ["X1", 1, 2], ["X2", 3, 4]], "the same names in both"),
+        ([["Specimen", "Dose", "Rw"], ["S1", 7, 2], ["S2", 2, 4]], "Correct one of them"),
+    ],
+)
+def test_sheets_that_do_not_complete_each_other_must_be_chosen_from(workbook, other, obstacle):
+    path = workbook(Mixes=RECIPES, Other=other)
+    with pytest.raises(TableError, match=f"--sheet.*not joined.*{obstacle}"):
+        read_tables([path])
+    assert len(read_tables([path], ReadOptions(sheet="Mixes"))) == 10
 
 
 def test_the_content_decides_the_format_not_the_name(save):

@@ -9,6 +9,7 @@ from pathlib import Path
 from hushfit.app.records import Choices, Job
 from hushfit.app.workspace import Project
 from hushfit.errors import HushfitError
+from hushfit.tables.naming import find_rows
 from hushfit.wording import COMPILING
 
 _SECONDS_BETWEEN_REPORTS = 0.3
@@ -75,7 +76,7 @@ def _fit(project: Project, choices: Choices, reporter: _Reporter) -> None:
 
 def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
     from hushfit.report.study import prose, write_study
-    from hushfit.study import Study, find_rows, run_study
+    from hushfit.study import Study, run_study
 
     def write(study: Study) -> None:
         write_study(study, project.folder, progress=reporter)

@@ -96,7 +96,8 @@ def command(
     notify(*describe_dataset(dataset))
 
     from hushfit.report.study import study_record, write_study
-    from hushfit.study import Settings, find_rows, run_study
+    from hushfit.study import Settings, run_study
+    from hushfit.tables.naming import find_rows
 
     settings = Settings.read(settings_file) if settings_file else Settings()
     rows = find_rows(test_rows, table, dataset) if test_rows else None

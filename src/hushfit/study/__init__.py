@@ -3,7 +3,6 @@
 from hushfit.study.audit import Audit, run_audit
 from hushfit.study.ensembles import search_boosting, search_forests
 from hushfit.study.multigene import search_multigene
-from hushfit.study.naming import find_rows
 from hushfit.study.protocol import Study, run_study
 from hushfit.study.regressions import fit_regressions
 from hushfit.study.sampling import sampling_plan
@@ -15,7 +14,6 @@ __all__ = [
     "Audit",
     "Settings",
     "Study",
-    "find_rows",
     "fit_regressions",
     "run_audit",
     "run_study",

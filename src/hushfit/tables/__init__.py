@@ -2,7 +2,7 @@
 
 from hushfit.tables.account import describe_dataset, describe_reading
 from hushfit.tables.cells import is_missing, is_number
-from hushfit.tables.combining import combine, read_tables
+from hushfit.tables.combining import combine, read_file, read_tables
 from hushfit.tables.dataset import Dataset, LeftOut, Source
 from hushfit.tables.delimited import for_excel, to_csv, write_csv
 from hushfit.tables.grid import Grid, ReadOptions, read_grid
@@ -29,6 +29,7 @@ __all__ = [
     "make_dataset",
     "parse_assignments",
     "parse_value",
+    "read_file",
     "read_grid",
     "read_inputs",
     "read_measured",

@@ -1,5 +1,6 @@
 """Several tables as one: batches are stacked, and recipes are joined to results."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
@@ -12,17 +13,49 @@ from hushfit.errors import TableError
 from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.tables.cells import folded
 from hushfit.tables.dataset import LeftOut
-from hushfit.tables.grid import DETECT, ReadOptions
+from hushfit.tables.grid import DETECT, ReadOptions, read_grid
 from hushfit.tables.kinds import Kind, is_prediction
 from hushfit.tables.matching import match_labels
-from hushfit.tables.table import Field, Table, read_table
+from hushfit.tables.table import Field, Table, read_table, to_table
+from hushfit.tables.workbook import SeveralSheetsError
 
 _DATA = (Kind.NUMBER, Kind.TEXT)
+_RESULTS = re.compile(r"result|measure|test|ergebnis|messung|rezultat|mjerenj", re.IGNORECASE)
 
 
 def read_tables(paths: Iterable[str | Path], options: ReadOptions = DETECT) -> Table:
     """The files of one fit, as one table."""
-    return combine([read_table(path, options, max_rows=MAX_ROWS_TO_FIT) for path in paths])
+    return combine([read_file(path, options) for path in paths])
+
+
+def read_file(path: str | Path, options: ReadOptions = DETECT) -> Table:
+    """One file of a fit. Sheets with other columns for the same specimens are joined."""
+    try:
+        return read_table(path, options, max_rows=MAX_ROWS_TO_FIT)
+    except SeveralSheetsError as several:
+        try:
+            return _joined_sheets(path, options, several.titles)
+        except TableError as obstacle:
+            raise TableError(
+                f"{several} Or, to use several, save each as a file and give them all. "
+                f"They were not joined: {obstacle}"
+            ) from obstacle
+
+
+def _joined_sheets(path: str | Path, options: ReadOptions, titles: Sequence[str]) -> Table:
+    sheets: list[Table] = []
+    # The last column of numbers is the default target, so results go last.
+    for title in sorted(titles, key=lambda title: bool(_RESULTS.search(title))):
+        grid = read_grid(path, replace(options, sheet=title))
+        how = ", joined on the specimens' names" if sheets else ""
+        name, reading = f"{grid.source.name} ({title})", grid.source.reading + how
+        grid = replace(grid, source=replace(grid.source, name=name, reading=reading))
+        sheet = to_table(grid, max_rows=MAX_ROWS_TO_FIT)
+        # These may be two batches, or one before and after its corrections.
+        for twin in (earlier for earlier in sheets if _is_another_batch(earlier, sheet)):
+            raise TableError(f"{twin.name} and {name} have the same columns.")
+        sheets.append(sheet)
+    return reduce(_join, sheets)
 
 
 def combine(tables: Sequence[Table]) -> Table:

@@ -1,10 +1,12 @@
 """Finding the columns and specimens in the lists that a user types, such as "S03,row 7"."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hushfit.columns import Column, find_column, simplified
 from hushfit.errors import TableError
 from hushfit.tables.cells import folded
+from hushfit.tables.dataset import Dataset
 from hushfit.tables.table import Table
 
 
@@ -18,23 +20,61 @@ def find_columns(table: Table, items: Sequence[str]) -> set[int]:
 
 def excluded_rows(table: Table, items: Sequence[str]) -> dict[int, str]:
     """The positions of these specimens, each with the reason for leaving it out."""
+    rows = sorted(set().union(*_rows_named(table, items).values()))
+    if len(rows) == len(table):
+        raise TableError(f"Every specimen in {table.name} is excluded. Exclude fewer.")
+    return dict.fromkeys(rows, "excluded, as asked")
+
+
+def find_rows(items: Sequence[str], table: Table, dataset: Dataset) -> list[int]:
+    """Positions in `dataset`, which was made from `table`. Rows of one name go together."""
+    used, wanted = set(map(folded, dataset.specimens)), set()
+    for name, rows in _rows_named(table, items).items():
+        specimens = {folded(table.specimens[row]) for row in rows}
+        if not specimens & used:
+            raise TableError(
+                f"{name!r} is not among the rows used from {table.name}. Name another."
+            )
+        wanted |= specimens
+    return [row for row, specimen in enumerate(dataset.specimens) if folded(specimen) in wanted]
+
+
+def _rows_named(table: Table, items: Sequence[str]) -> dict[str, list[int]]:
+    """The positions that each name stands for: a specimen's, or else a row's, as "row 7" or 7."""
     if not items:
         return {}
-    names = [
-        {folded(name), folded(table.row_name(row))} for row, name in enumerate(table.specimens)
-    ]
-    known = set().union(*names)
-    unwanted = set()
+    by_row = _positions(map(table.row_name, range(len(table))))
+    known = by_row | _positions(table.specimens)
+    found = {}
     for name in _names(items, lambda text: folded(text) in known):
-        if folded(name) not in known:
+        rows = known.get(folded(name))
+        if rows is None and (rows := by_row.get(folded(f"row {name}"))):
+            _refuse_if_numbered(table, name, rows[0])
+        if rows is None:
             raise TableError(
-                f"There is no specimen {name!r} to exclude in {table.name}. "
+                f"There is no specimen {name!r} in {table.name}. "
                 f"Name it like {table.specimens[0]!r} or {table.row_name(len(table) - 1)!r}."
             )
-        unwanted.add(folded(name))
-    if all(its & unwanted for its in names):
-        raise TableError(f"Every specimen in {table.name} is excluded. Exclude fewer.")
-    return {row: "excluded, as asked" for row, its in enumerate(names) if its & unwanted}
+        found[name] = rows
+    return found
+
+
+def _positions(names: Iterable[str]) -> dict[str, list[int]]:
+    positions = defaultdict(list)
+    for position, name in enumerate(names):
+        positions[folded(name)].append(position)
+    return dict(positions)
+
+
+def _refuse_if_numbered(table: Table, number: str, row: int) -> None:
+    """Where specimens' names look like row numbers, 7 may mean a specimen that is not there."""
+    last = max(table.row_numbers)
+    names = (name.rstrip(".") for name in table.specimens)
+    if any(name.isdecimal() and float(name) <= last for name in names):
+        raise TableError(
+            f"There is no specimen {number!r} in {table.name}, whose specimens are numbered. For "
+            f"the one in that row, write {table.specimens[row]!r} or {table.row_name(row)!r}."
+        )
 
 
 def _names(items: Sequence[str], is_known: Callable[[str], bool]) -> Iterator[str]:

@@ -34,7 +34,7 @@ class Roles:
     ignore: tuple[str, ...] = ()
     group: str | None = None
     exclude: tuple[str, ...] = ()
-    """Specimens, by name or as "row 7"."""
+    """Specimens, by name or by row: "row 7", or 7."""
 
 
 AUTOMATIC = Roles()

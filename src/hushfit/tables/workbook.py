@@ -16,6 +16,13 @@ _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _SEARCHED_ROWS = 200
 
 
+class SeveralSheetsError(TableError):
+    def __init__(self, name: str, titles: list[str]) -> None:
+        listed = ", ".join(map(repr, titles))
+        super().__init__(f"{name} has tables on the sheets {listed}. Choose one with --sheet.")
+        self.titles = titles
+
+
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _XLS))
 
@@ -79,10 +86,7 @@ def _only_table(book: "CalamineWorkbook", name: str) -> str:
         if len(found) == 1:
             return found[0]
         if found:
-            raise TableError(
-                f"{name} has tables on the sheets {', '.join(map(repr, found))}. "
-                "Choose one with --sheet."
-            )
+            raise SeveralSheetsError(name, found)
     return titles[0]
 
 

@@ -19,6 +19,7 @@ from hushfit.fitting import MODELS, FitSettings
 from hushfit.measurements.band_columns import band_positions
 from hushfit.measurements.panels import Panels
 from hushfit.tables import Dataset, Roles, Table
+from hushfit.tables.naming import find_rows
 
 router = APIRouter()
 
@@ -125,8 +126,6 @@ def _start(project: Project, choices: Choices, form: Form) -> None:
         if table is None or dataset is None:
             raise HushfitError("The table is not ready. See the message above.")
         if is_study:
-            from hushfit.study import find_rows
-
             with form.blaming("study-settings"):
                 project.study_settings()
             if choices.test_rows:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from hushfit.app.garbage import collect_garbage_seldom
 from hushfit.app.records import Choices, Job
 from hushfit.app.workspace import Project
 from hushfit.errors import HushfitError
@@ -101,6 +102,7 @@ def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()
     folder = Path(sys.argv[1])
     if job := Job.read(folder):
         run(Project(folder), job)

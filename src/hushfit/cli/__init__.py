@@ -1,13 +1,12 @@
 """The `hushfit` command. Each subcommand is the `command` of the module that bears its name."""
 
-import atexit
-import gc
 from importlib import import_module
 from typing import Any
 
 import click
 
 from hushfit import __version__
+from hushfit.app.garbage import collect_garbage_seldom
 from hushfit.cli.terminal import survive_any_encoding
 from hushfit.errors import HushfitError
 from hushfit.wording import printable
@@ -26,12 +25,6 @@ COMMANDS = (
 )
 
 
-def _collect_garbage_seldom() -> None:
-    """Imports and tables make many lasting objects. Searching them can take a third of a run."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)  # Spares the last search, of a process that is ending anyway.
-
-
 class _BadInput(click.ClickException):
     exit_code = 2
 
@@ -39,7 +32,7 @@ class _BadInput(click.ClickException):
 class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         survive_any_encoding()
-        _collect_garbage_seldom()
+        collect_garbage_seldom()
         return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -7,7 +7,6 @@ from hushfit.errors import HushfitError
 from hushfit.export.code import to_code
 from hushfit.export.languages import MATLAB, PYTHON, C
 from hushfit.export.wording import working_range
-from hushfit.export.workbook import to_workbook
 from hushfit.formula.printing import legend, to_latex, to_mathml, to_text
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel
@@ -22,6 +21,12 @@ def _latex(model: Model) -> str:
     return "\n".join([*comments, r"\[", to_latex(model.formula_), r"\]", ""])
 
 
+def _workbook(model: Model) -> bytes:
+    from hushfit.export.workbook import to_workbook  # openpyxl is slow to import.
+
+    return to_workbook(model)
+
+
 def _footnotes(model: Model) -> list[str]:
     return [
         *legend(model.formula_),
@@ -34,7 +39,7 @@ def _footnotes(model: Model) -> list[str]:
 
 _WRITERS: dict[str, tuple[str, Callable[[Model], str | bytes]]] = {
     "python": ("predict.py", partial(to_code, language=PYTHON)),
-    "excel": ("formula.xlsx", to_workbook),
+    "excel": ("formula.xlsx", _workbook),
     "matlab": ("predict.m", partial(to_code, language=MATLAB)),
     "c": ("predict.c", partial(to_code, language=C)),
     "latex": ("formula.tex", _latex),

@@ -1,4 +1,7 @@
-"""The best recipe for a target, the next specimens, and a first plan."""
+"""The best recipe for a target, the next specimens, and a first plan.
+
+The searches and the chart are slow to import, so they wait until they are asked for.
+"""
 
 import re
 from collections.abc import Iterator
@@ -18,16 +21,12 @@ from hushfit.design.costs import parse_cost
 from hushfit.design.limits import Limits, limited
 from hushfit.design.plan import PlanRequest, first_plan
 from hushfit.design.proposal import Recipe
-from hushfit.design.recipes import design
 from hushfit.design.request import DesignRequest, Requirement, Target
 from hushfit.design.space import Space
-from hushfit.design.suggestions import SuggestRequest, suggest
-from hushfit.design.tradeoff import trade_off
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_BATCH, MAX_INPUTS
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel
-from hushfit.report.tradeoff import trade_off_chart
 from hushfit.tables import for_excel
 
 router = APIRouter()
@@ -54,9 +53,14 @@ def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response
         if not (request.target or request.require or form.text("goal") or form.errors):
             form.errors["at-least"] = "Say what the result must reach, or choose a goal."
         if not form.errors:
+            from hushfit.design.recipes import design
+
             with form.blaming("submit", "level"):
                 best = design(model, request)
                 if form.text("curve"):
+                    from hushfit.design.tradeoff import trade_off
+                    from hushfit.report.tradeoff import trade_off_chart
+
                     chart = trade_off_chart(trade_off(model, request))
     form.suggest({"level": 0.9})
     return page(
@@ -78,6 +82,8 @@ def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response
 def next_specimens(project: Chosen, form: Submitted) -> Response:
     slicer, batch = project.slicer(), None
     if form.values:
+        from hushfit.design.suggestions import SuggestRequest, suggest
+
         aim = form.text("aim")
         request = SuggestRequest(
             count=form.whole("count", most=MAX_BATCH),

@@ -17,7 +17,6 @@ from hushfit.measurements.levels import AREA, VOLUME, reduce_levels
 from hushfit.measurements.readings import holds_room_levels
 from hushfit.measurements.results import rate_spectra
 from hushfit.measurements.spectra import Spectra
-from hushfit.report.acoustics import OVERVIEW, rating_pages
 from hushfit.tables import for_excel
 
 router = APIRouter()
@@ -51,6 +50,8 @@ def rate(workspace: Work, form: Submitted) -> Response:
 
 def _results(spectra: Spectra, form: Form) -> dict[str, str | bytes]:
     """The files to keep. A number for the volume says that these are room levels."""
+    from hushfit.report.acoustics import rating_pages  # Matplotlib's figures are slow to import.
+
     area_m2, volume_m3 = form.number("area", Column(AREA)), form.number("volume", Column(VOLUME))
     files: dict[str, str | bytes] = {}
     if volume_m3 is not None or holds_room_levels(spectra):
@@ -68,6 +69,8 @@ def _results(spectra: Spectra, form: Form) -> dict[str, str | bytes]:
 
 @router.get("/spectra/{name}")
 def ratings(workspace: Work, name: str) -> Response:
+    from hushfit.report.acoustics import OVERVIEW
+
     files = _files(workspace, name).keys()
     return page(
         "rated.html",

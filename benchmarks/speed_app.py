@@ -86,12 +86,15 @@ JOBS = {
     STUDY: run("study"),
     "Cancel a run": cancel,
     "Report page": page("/report"),
-    "The report itself": page("/files/report.html"),
+    "The report itself": page("/report/shown"),
     "Open a saved model": lambda lab: partial(
         lab.upload, "/models", lab[FIT].folder / "model.json"
     ),
     "Calculator page": page(""),
     "Move a slider": slide,
+    "Predict a table": lambda lab: partial(
+        lab.upload, f"{lab[FIT].url}/predict", lab.folder / "recipes.csv"
+    ),
     "Design a recipe": page("/design", **GOAL),
     "The same, with the cost of each target": page("/design", **GOAL, curve="on"),
     "Next specimens": page("/next", count=5),

@@ -96,14 +96,70 @@ def test_a_variant_gives_the_clean_numbers_alone_pasted_or_as_a_later_batch(clie
 
 
 def test_each_table_gets_its_own_sheet_without_being_chosen_again(client, faults, used):
-    rows = [HEADER, *ROWS]
-    book = workbook(Recipes=[row[:3] for row in rows], Results=[row[::3] for row in rows])
-    for url, sheet in [("/projects", "recipes"), ("/projects/book/tables", "results")]:
+    book = workbook(May=[HEADER, *ROWS[:5]], June=[HEADER, *ROWS[5:]])
+    for url, sheet in [("/projects", "may"), ("/projects/book/tables", "june")]:
         asked = client.post(url, files={"files": ("book.xlsx", book)})
         assert faults(asked)
         assert 'name="sheet"' in asked.text
         answered = client.post(url, data=waiting(asked) | {"sheet": sheet})
     assert_array_equal(used(answered), VALUES)
+
+
+def test_sheets_of_recipes_and_results_are_joined_saying_so(client, used):
+    rows = [HEADER, *ROWS]
+    book = workbook(Recipes=[row[:3] for row in rows], Results=[row[::3] for row in rows])
+    shown = client.post("/projects", files={"files": ("both.xlsx", book)})
+    assert_array_equal(used(shown), VALUES)
+    assert "joined on the specimens" in shown.text
+
+
+def test_room_levels_start_no_project(client, faults, folder):
+    file = {"files": ("rooms.csv", sample("room_levels_simulated.csv").content)}
+    assert "into R under “Rate spectra”" in faults(client.post("/projects", files=file))["files"]
+    assert not (folder / "rooms").exists()
+
+
+@pytest.fixture(scope="module")
+def gain(saved_model):
+    saved_model("gain", HEADER[1:3], VALUES[:, :2], VALUES[:, 2] + VALUES[:, 0] % 3)
+    return "/projects/gain/predict"
+
+
+def downloaded(client, response):
+    return client.get(re.search(r'href="([^"]+/predictions/[^"]+)"', response.text)[1]).content
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variant_is_predicted_as_the_command_does(client, folder, gain, tmp_path, name):
+    content = VARIANTS[name]
+    given, out = tmp_path / "given.dat", tmp_path / "out.csv"
+    given.write_bytes(content.encode() if isinstance(content, str) else content)
+    CliRunner().invoke(main, ["predict", str(folder / "gain"), str(given), "--out", str(out)])
+    shown = client.post(gain, files={"files": (given.name, given.read_bytes())})
+    assert downloaded(client, shown) == out.read_bytes()
+
+
+def test_predicting_takes_the_options_of_the_command(client, tmp_path):
+    cells = "Fine\tDensity\tPU\tNotes\n35\t915\t1340\t<b>\n0\t1100\t1340\t=1+1\n"
+    (tmp_path / "in.tsv").write_text(cells, encoding="utf-8")
+    words = ["predict", "rubber-pu", str(tmp_path / "in.tsv"), "--level", "0.8", "--extrapolate"]
+    form = {"cells": cells, "level": "0.8", "extrapolate": "on"}
+    shown = client.post("/projects/rubber-pu/predict", data=form)
+    assert downloaded(client, shown).decode("utf-8-sig") == CliRunner().invoke(main, words).stdout
+    assert "<td>&lt;b&gt;</td>" in shown.text
+    assert "Extrapolated: " in shown.text
+
+
+def test_a_table_to_predict_waits_while_its_sheet_is_chosen(client, faults, gain):
+    book = workbook(May=[HEADER, *ROWS[:3]], June=[HEADER, *ROWS[3:]])
+    asked = client.post(gain, files={"files": ("book.xlsx", book)})
+    assert list(faults(asked)) == ["sheet"]
+    answered = client.post(gain, data=waiting(asked) | {"sheet": "May"})
+    assert len(downloaded(client, answered).splitlines()) == 4
+    assert (
+        "no column 'Mass (g)'"
+        in faults(client.post(gain, data={"cells": "Heat\tA\n1\t2"}))["files"]
+    )
 
 
 def test_a_doubtful_decimal_mark_is_asked_for_beside_its_field(client, faults, used):
@@ -152,7 +208,6 @@ def test_a_second_file_is_not_silently_dropped(client, faults, url):
     ("message", "shown"),
     [
         ("(see --area)", "(see “Test area”)"),
-        ("Or --ignore the column.", "Or name the column in “Columns to ignore”."),
         ("Or give the --delimiter.", "Or set “Between cells”."),
         ("Or leave out --model log-log.", "Or choose “Automatic” as the “Kind of formula”."),
     ],

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 
 from hushfit.arrays import Flags, Floats
 from hushfit.design.slices import Effect
-from hushfit.report.table import number
+from hushfit.report.table import number, spec_near
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +101,12 @@ def bands(surface: Floats, steps: Sequence[float]) -> list[Band]:
         )
         found.append(Band(_label(lower), _label(upper), _path(rings)))
     return found
+
+
+def digits_earned(lower: float, upper: float) -> str:
+    """A format that shows two digits of the interval's half-width, as `hushfit predict` does."""
+    half_width = (upper - lower) / 2
+    return spec_near(10 * half_width) if half_width > 1e-4 else ".6g"
 
 
 def _label(value: float) -> str:

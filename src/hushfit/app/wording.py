@@ -27,11 +27,10 @@ _OPTIONS = {
     "minimize": ("goal", "Goal"),
 }
 _OPTION = re.compile(
-    rf"(?<![^\s(])--({'|'.join(_OPTIONS)})\b(?: (point|comma|semicolon|linear|quadratic)\b)?"
+    rf"(?<![^\s(>])--({'|'.join(_OPTIONS)})\b(?: (point|comma|semicolon|linear|quadratic)\b)?"
 )
 # Remedies that a change of name alone would garble, or that only a command offers.
 _PHRASES = {
-    r"--ignore the column": "name the column in --ignore",
     r"give (?:the|its) (--\w+)": r"set \1",
     r"give the decimal mark with": "choose",
     r"Give (?=--delimiter)": "Choose ",
@@ -44,13 +43,29 @@ _PHRASES = {
     r", as in the file from `hushfit example`": "",
     r"`hushfit study --show-settings` prints": "A study's report lists",
     r"`hushfit fit` wrote": "hushfit saved",
+    r"with `hushfit reduce`, and \w+ its output": "under “Rate spectra”, and use its spectra",
+    # In reports.
+    r"<code>hushfit predict</code>": "“Predict a table”",
+    r"<code>hushfit export</code> writes": "“Downloads” has",
+    r"<code>hushfit design</code>": "“Design a recipe”",
+    r"<code>hushfit suggest</code>": "“Next specimens”",
+    r"<code>design --rating [^<]*</code>": "the first also",
+    r"<code>(--[\w-]+)</code>": r"\1",
+    r"--pick ID makes": "Its ID in --pick makes",
+    r"as a file for --settings": "in the form that “Changes to the paper’s settings” takes",
 }
+# A report's sentences. Its styles, tables, formulas and figures lie outside these elements.
+_PROSE = re.compile(r"<(p|li|dd|summary|figcaption)\b.*?</\1>", re.DOTALL)
 
 
 def reworded(message: str) -> str:
     for phrase, replacement in _PHRASES.items():
         message = re.sub(phrase, replacement, message)
     return _OPTION.sub(_label, message)
+
+
+def reworded_report(html: str) -> str:
+    return _PROSE.sub(lambda match: reworded(match[0]), html)
 
 
 def fields_named(message: str) -> list[str]:

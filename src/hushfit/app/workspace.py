@@ -17,12 +17,12 @@ from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.files import MODEL_FILE, write_files
-from hushfit.limits import MAX_ROWS_TO_FIT
+from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.measurements.panels import make_dataset
 from hushfit.model import load, rubber_pu
 from hushfit.model.file import parse
 from hushfit.report.folder import REPORT_FILE
-from hushfit.tables import Dataset, ReadOptions, Table, combine, read_table
+from hushfit.tables import Dataset, ReadOptions, Table, combine, read_file
 
 if TYPE_CHECKING:
     from hushfit.study import Settings
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 STUDY_FILE = "study.toml"
 _TABLES = "tables"
 _SPECTRA = "spectra"
+_PREDICTIONS = "predictions"
 _NAMING = threading.RLock()
 
 
@@ -98,9 +99,21 @@ class Project:
             earlier = self.choices()
             with staged(uploads, taken=_names_in(self.folder / _TABLES)) as paths:
                 choices = earlier.with_tables([path.name for path in paths], reading)
-                _read([*self._paths(earlier), *paths], choices)
+                refuse_room_levels(_read([*self._paths(earlier), *paths], choices))
                 write_files({self.folder / _TABLES / new.name: new.read_bytes() for new in paths})
             choices.write(self.folder)
+
+    def predictions(self) -> dict[str, Path]:
+        """The predicted tables, by their files' names."""
+        return {path.name: path for path in (self.folder / _PREDICTIONS).glob("*.csv")}
+
+    def add_predictions(self, recipes: Upload, content: str | bytes) -> str:
+        """Keep them under a new name, which is returned."""
+        with _NAMING:
+            hint = f"{recipes.folder_name(())}-predicted.csv"
+            name = Upload(hint, recipes.content).file_name(self.predictions())
+            write_files({self.folder / _PREDICTIONS / name: content})
+        return name
 
     def cautions(self) -> tuple[str, ...]:
         """None are known of a model that came from elsewhere."""
@@ -177,9 +190,7 @@ def staged(uploads: Sequence[Upload], taken: Sequence[str] = ()) -> Iterator[lis
 
 
 def _read(paths: Sequence[Path], choices: Choices) -> Table:
-    return combine(
-        [read_table(it, choices.reading_of(it.name), max_rows=MAX_ROWS_TO_FIT) for it in paths]
-    )
+    return combine([read_file(path, choices.reading_of(path.name)) for path in paths])
 
 
 @lru_cache(maxsize=8)

@@ -22,7 +22,6 @@ from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel
 from hushfit.report.fit_text import DISPLAY_DIGITS
-from hushfit.report.table import spec_near
 from hushfit.tables import parse_value
 from hushfit.tables.cells import plain
 
@@ -77,14 +76,12 @@ def _view(slicer: Slicer, form: Form, drawn: Sequence[int]) -> dict[str, object]
     effects = slicer.effects(recipe, drawn)
     shown = (values for it in effects.values() for values in (it.predicted, it.lower, it.upper))
     result = Axis(*reversed(drawing.enclosing(slicer.span, shown)))
-    half_width = (estimate.upper - estimate.lower) / 2
     return {
         "form": form,
         "slicer": slicer,
         "recipe": recipe,
         "estimate": estimate,
-        # Two digits of the interval's half-width, as `hushfit predict` gives.
-        "digits": spec_near(10 * half_width) if half_width > 1e-4 else ".6g",
+        "digits": drawing.digits_earned(estimate.lower, estimate.upper),
         "result": result,
         "result_ticks": result.ticks(4),
         "axes": list(map(Axis, space.lower, space.upper)),

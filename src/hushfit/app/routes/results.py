@@ -5,12 +5,12 @@ import time
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from fastapi import APIRouter, HTTPException, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, HTMLResponse
 
 from hushfit.app.forms import Submitted
 from hushfit.app.jobs import LOG_FILE
 from hushfit.app.pages import Chosen, Own, download, page, redirect
-from hushfit.app.wording import reworded
+from hushfit.app.wording import reworded, reworded_report
 from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE
@@ -26,6 +26,14 @@ _FILES = (REPORT_FILE, "tables.xlsx", LOG_FILE)
 @router.get("/projects/{name}/report")
 def report(project: Own) -> Response:
     return page("report.html", **_progress(project))
+
+
+@router.get("/projects/{name}/report/shown")
+def shown_report(project: Own) -> Response:
+    """With the app's fields in place of the commands' options. The download is the file itself."""
+    if not project.report_version:
+        raise HTTPException(404)
+    return HTMLResponse(reworded_report((project.folder / REPORT_FILE).read_text(encoding="utf-8")))
 
 
 @router.get("/projects/{name}/progress")

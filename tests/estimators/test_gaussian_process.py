@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF, DotProduct, Matern
+from sklearn.gaussian_process.kernels import RBF, DotProduct, Matern, PairwiseKernel
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from hushfit.distilling.gaussian_process import GaussianProcess
@@ -18,7 +18,9 @@ def test_the_posterior_and_left_out_residuals_match_scikit_learn(smooth):
     process = GaussianProcess(smooth=smooth).fit(X, Y)
     found = process._settings
     curved = RBF(found.lengths) if smooth else Matern(found.lengths, nu=2.5)
+    quadratic = PairwiseKernel(metric=lambda a, b, gamma: np.sum(a * b / found.lengths**2) ** 2)
     kernel = found.curved * curved + found.linear * DotProduct(0, "fixed") + 1.0
+    kernel += found.quadratic * quadratic
     oracle = GaussianProcessRegressor(kernel, alpha=found.noise, optimizer=None)
     Z, standard, new = process._place(X), (Y - Y.mean()) / Y.std(), (X[1:] + X[:-1]) / 2
 

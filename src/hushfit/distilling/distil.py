@@ -1,17 +1,15 @@
 """From a table to formulas of every worthwhile size."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from hushfit.distilling.copying import copies
 from hushfit.distilling.laws import Law, best_law
 from hushfit.distilling.lessons import Lesson
 from hushfit.distilling.recipes import imagine_recipes
-from hushfit.distilling.searching import GUARDED, PRECISION, Searcher
+from hushfit.distilling.searching import PRECISION, Searcher
 from hushfit.distilling.teacher import Teacher
 from hushfit.formula import Formula, WorkingRange
 from hushfit.formula.features import feature_matrix, features_of
-from hushfit.formula.formula import Link
 from hushfit.formula.tidying import tidy
 from hushfit.tables import Dataset
 
@@ -20,9 +18,9 @@ _MOST_ROWS_TAUGHT = 400
 _MOST_ROWS_JUDGED = 10_000
 _IMAGINED_RECIPES = 2400
 # A law replaces the teacher only if it leaves less than this share of the variance unexplained.
-_PRECISE = 0.004
+_PRECISE = 0.01
 # The teacher's evidence is taken at its best settings, which flatters it by about this much.
-_FLATTERY = 5.0
+_FLATTERY = 10.0
 
 
 def distil(
@@ -44,10 +42,10 @@ def distil(
     lesson = _teach(sample, law, rng) if len(y) <= _MOST_ROWS_TAUGHT else _recite(sample, law)
 
     # However well it copies, a formula larger than its table is no summary of it.
-    most_nodes = int(np.clip(len(y), 30, 90))
+    most_size = int(np.clip(2 * len(y), 40, 150))
 
     judged = [(0, lesson.merit(blank), blank)]
-    for formula in map(tidy, [law.formula, *_copies(searcher, lesson, most_nodes)]):
+    for formula in map(tidy, [law.formula, *copies(searcher, lesson, most_size)]):
         # A rounder exponent is worth two standard errors, but refitting could undo a direction.
         plain = formula if any(directions) else lesson.simplify(formula, slack=4 / len(y))
         judged.append((plain.nodes, lesson.merit(formula), plain))
@@ -64,7 +62,7 @@ def _teach(dataset: Dataset, law: Law, rng: np.random.Generator) -> Lesson:
     """Imagined recipes, labelled by the teacher or by a law that beats it."""
     X, y = dataset.X, dataset.y
     features = features_of(dataset.inputs, first_level=True)
-    teacher = Teacher(feature_matrix(features, X), y)
+    teacher = Teacher(feature_matrix(features, X), y, rng)
     within = law.formula.working_range
     recipes = imagine_recipes(X, within, dataset.categories, _IMAGINED_RECIPES, rng)
     asked = feature_matrix(features, recipes)
@@ -79,7 +77,7 @@ def _teach(dataset: Dataset, law: Law, rng: np.random.Generator) -> Lesson:
         y=labels,
         weights=teacher.confidence(asked) / (1 + (4 * beyond) ** 2),
         floor=error + PRECISION * y.var(),
-        rows_searched=400,
+        rows_searched=600,
     )
 
 
@@ -94,37 +92,3 @@ def _recite(dataset: Dataset, law: Law) -> Lesson:
         rows_searched=rows,
         node_cost=np.log(len(dataset.y)) / (2 * len(dataset.y)),
     )
-
-
-def _copies(searcher: Searcher, lesson: Lesson, most_nodes: int) -> list[Formula]:
-    """Search with each link, and then again and longer if the best copy still falls short."""
-    floor = lesson.floor / (lesson.y.var() + lesson.floor)
-    settings = replace(
-        GUARDED,
-        node_cost=0.003 + lesson.node_cost,
-        gene_cost=0.003 + lesson.node_cost,
-        error_floor=floor,
-        ridge=0.002 * floor,
-        widest_swing=40,
-        front_nodes=most_nodes,
-    )
-
-    def copy(link: Link, generations: int) -> list[Formula]:
-        labels, weights = lesson.y, lesson.weights
-        if link == "exp":
-            # A search on logarithms would neglect the large values, so it is shown more of them.
-            labels = np.maximum(labels, searcher.least_target / 2)
-            weights = weights * labels
-        steps = (np.arange(lesson.rows_searched) + 0.5) / lesson.rows_searched
-        shown = np.searchsorted(np.cumsum(weights) / weights.sum(), steps)
-        budget = replace(settings, generations=generations)
-        found = searcher.run(lesson.X[shown], labels[shown], link, budget)
-        if any(searcher.directions):
-            return found
-        return [lesson.refit(formula, ridge=settings.ridge) for formula in found]
-
-    formulas = [formula for link in searcher.links for formula in copy(link, 1500)]
-    best = min([searcher.blank, *formulas], key=lesson.merit)
-    if lesson.loss(best) > np.log(1.15 * lesson.floor):
-        formulas += copy(best.link, 10_000)
-    return formulas

@@ -10,6 +10,9 @@ from scipy.spatial.distance import cdist
 
 from hushfit.arrays import Floats
 
+# In standard deviations of the priors.
+_SHAKE = 0.6
+
 
 @dataclass(frozen=True, slots=True)
 class _Parameters:
@@ -19,24 +22,28 @@ class _Parameters:
     bends: Floats
     curved: float
     linear: float
+    quadratic: float
     noise: float
 
     @classmethod
     def unpack(cls, vector: Floats) -> "_Parameters":
-        log_lengths, bends = np.split(vector[:-3], 2)
-        return cls(np.exp(log_lengths), bends, *np.exp(vector[-3:]))
+        log_lengths, bends = np.split(vector[:-4], 2)
+        return cls(np.exp(log_lengths), bends, *np.exp(vector[-4:]))
 
 
 class GaussianProcess:
-    """A curved kernel, plus a linear one, plus noise, at their most probable settings.
+    """Curved, linear and quadratic kernels, plus noise, at their most probable settings.
 
     The curved kernel is Matérn 5/2 or, with `smooth`, the squared exponential.
     Each input passes through a Box-Cox power that is learned with the rest, so that a quantity
     which acts through its logarithm is seen that way. The cost grows with the cube of the rows.
+    With `rng`, the priors' centres are moved at random. Processes fitted so disagree where the rows
+    leave the settings in doubt, and their mean predicts better than the most probable one alone.
     """
 
-    def __init__(self, *, smooth: bool = False) -> None:
+    def __init__(self, *, smooth: bool = False, rng: np.random.Generator | None = None) -> None:
         self._kernel = _squared_exponential if smooth else _matern
+        self._rng = rng
 
     def fit(self, X: Floats, y: Floats, noise_weights: Floats | None = None) -> Self:
         """`noise_weights` multiply each row's noise variance. A refit starts from the last fit."""
@@ -50,7 +57,10 @@ class GaussianProcess:
         self._y = (y - self._mean) / self._deviation
         self._noise_weights = np.ones(len(y)) if noise_weights is None else noise_weights
 
-        self._prior_mean, self._prior_deviation, *bounds = _priors(X.shape[1]).T
+        centres, self._prior_deviation, *bounds = _priors(X.shape[1]).T
+        if not hasattr(self, "optimum_"):
+            shifts = self._rng.normal(scale=_SHAKE, size=len(centres)) if self._rng else 0.0
+            self._prior_mean = centres + shifts * self._prior_deviation
         start = getattr(self, "optimum_", self._prior_mean)
         best = minimize(
             self._cost,
@@ -74,6 +84,7 @@ class GaussianProcess:
         Z, settings = self._place(X), self._settings
         cross = self._covariance(Z, self._Z)
         prior = settings.curved + settings.linear * (Z * Z).sum(axis=1) + 1
+        prior += settings.quadratic * ((Z / settings.lengths) ** 2).sum(axis=1) ** 2
         variance = np.maximum(prior - ((cross @ self._inverse) * cross).sum(axis=1), 0)
         return self._mean + self._deviation * cross @ self._alpha, self._deviation * np.sqrt(
             variance
@@ -92,8 +103,9 @@ class GaussianProcess:
 
     def _covariance(self, a: Floats, b: Floats) -> Floats:
         settings = self._settings
-        curved = self._kernel(cdist(a / settings.lengths, b / settings.lengths, "sqeuclidean"))[0]
-        return settings.curved * curved + settings.linear * a @ b.T + 1
+        U, V = a / settings.lengths, b / settings.lengths
+        curved = settings.curved * self._kernel(cdist(U, V, "sqeuclidean"))[0]
+        return curved + settings.linear * a @ b.T + settings.quadratic * (U @ V.T) ** 2 + 1
 
     def _cost(self, vector: Floats) -> tuple[float, Floats]:
         """The negative log posterior and its gradient. The process is left at these settings."""
@@ -105,7 +117,10 @@ class GaussianProcess:
         U = Z / settings.lengths
         curved, slope = self._kernel(cdist(U, U, "sqeuclidean"))
         linear, noise = settings.linear * Z @ Z.T, settings.noise * self._noise_weights
-        factor = dpotrf(settings.curved * curved + linear + 1 + np.diag(noise), lower=True)[0]
+        products = U @ U.T
+        quadratic = settings.quadratic * products * products
+        signal = settings.curved * curved + linear + quadratic + 1
+        factor = dpotrf(signal + np.diag(noise), lower=True)[0]
         half = dpotri(factor, lower=True)[0]
         self._inverse = half + half.T - np.diag(np.diag(half))
         self._alpha = self._inverse @ self._y
@@ -115,7 +130,7 @@ class GaussianProcess:
         # Twice the cost's derivative by each covariance, and from it those by U, Z and the bends.
         W = self._inverse - np.outer(self._alpha, self._alpha)
         pull = W * slope * settings.curved
-        by_U = pull @ U - pull.sum(axis=1)[:, None] * U
+        by_U = (pull + 2 * settings.quadratic * W * products) @ U - pull.sum(axis=1)[:, None] * U
         by_Z = by_U / settings.lengths + settings.linear * W @ Z
         by_bent = (by_Z - by_Z.mean(axis=0) - Z * (by_Z * Z).mean(axis=0)) / self._spread
         bent_by_bend = (_box_cox(self._logs, settings.bends + 1e-6) - bent) / 1e-6
@@ -126,6 +141,7 @@ class GaussianProcess:
                 [
                     settings.curved * np.vdot(W, curved) / 2,
                     np.vdot(W, linear) / 2,
+                    np.vdot(W, quadratic) / 2,
                     np.diag(W) @ noise / 2,
                 ],
             ]
@@ -138,8 +154,9 @@ def _priors(inputs: int) -> Floats:
     log_length = (0.9 + np.log(inputs) / 2, 1.3, -2, 7)
     bend = (0.7, 0.45, -2, 3)
     log_curved, log_linear = (-0.5, 2, -12, 8), (-np.log(inputs), 2, -12, 6)
-    log_noise = (-2.5, 2, -13, 2)
-    return np.array([*[log_length] * inputs, *[bend] * inputs, log_curved, log_linear, log_noise])
+    log_quadratic, log_noise = (-3, 2, -12, 4), (-2.5, 2, -13, 2)
+    variances = (log_curved, log_linear, log_quadratic, log_noise)
+    return np.array([*[log_length] * inputs, *[bend] * inputs, *variances])
 
 
 def _box_cox(logarithms: Floats, powers: Floats) -> Floats:

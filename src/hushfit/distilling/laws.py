@@ -5,14 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hushfit.arrays import Floats
+from hushfit.distilling.copying import copies
+from hushfit.distilling.lessons import Lesson
 from hushfit.distilling.searching import GUARDED, PRECISION, Searcher
-from hushfit.formula import Constant, Formula
+from hushfit.formula import Constant, Formula, Input
 from hushfit.formula.expression import walk
 
 # Stating one node costs about this much log evidence: it is one choice among seven or so.
 _NODE_COST = 2.0
 # Short runs with few genes find the simple laws that a richer run would paper over.
 _GENES_BY_RUN = (1, 1, 2, 3, 4, 6)
+_MOST_NODES = 25
+_WIDEST_SWING = 200
+# Rows that no formula fits to within this share of their variance hold no law to be found.
+_PROMISING = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,16 +35,37 @@ def best_law(searcher: Searcher, X: Floats, y: Floats) -> Law:
     settings = replace(
         GUARDED,
         generations=300,
-        front_nodes=25,
+        front_nodes=_MOST_NODES,
         node_cost=cost,
         gene_cost=2 * cost,
         error_floor=PRECISION,
-        widest_swing=200,
+        widest_swing=_WIDEST_SWING,
     )
     formulas = [searcher.blank]
     for genes in _GENES_BY_RUN:
         for link in searcher.links:
             formulas += searcher.run(X, y, link, replace(settings, max_genes=genes))
+    law = _likeliest(formulas, X, y)
+    if law.error > _PROMISING * y.var():
+        return law
+
+    # The engine finds nested forms; the stepwise search tunes constants and weighs the rows.
+    formulas = [law.formula]
+    for weights in [np.ones(len(y)), y**-2.0] if searcher.least_target > 0 else [np.ones(len(y))]:
+        rows = Lesson(
+            X=X,
+            y=y,
+            weights=weights,
+            floor=PRECISION * y.var(),
+            rows_searched=len(y),
+            node_cost=cost,
+            widest_swing=_WIDEST_SWING,
+        )
+        formulas += copies(searcher, rows, _MOST_NODES)
+    return _likeliest(formulas, X, y)
+
+
+def _likeliest(formulas: list[Formula], X: Floats, y: Floats) -> Law:
     return max((_weigh(formula, X, y) for formula in formulas), key=lambda law: law.log_evidence)
 
 
@@ -55,7 +82,11 @@ def _weigh(formula: Formula, X: Floats, y: Floats) -> Law:
         in_proportion = _log_evidence(np.log(y), np.log(predicted), fitted) - np.log(y).sum()
         evidence = max(evidence, in_proportion)
     error = float(np.mean((y - predicted) ** 2))
-    return Law(formula, error, evidence - _NODE_COST * formula.nodes)
+    # Of two ways to write one function, the one that names the inputs less often is plainer.
+    mentions = sum(isinstance(node, Input) for node in nodes)
+    # The 1 of a reciprocal is no choice, and so costs nothing.
+    choices = formula.nodes - nodes.count(Constant(1.0))
+    return Law(formula, error, evidence - _NODE_COST * choices - 0.5 * mentions)
 
 
 def _log_evidence(measured: Floats, predicted: Floats, fitted: int) -> float:

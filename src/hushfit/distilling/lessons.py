@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, Integers
 from hushfit.formula import Formula, Term
 from hushfit.formula.features import feature_matrix
 from hushfit.formula.tidying import factorise, multiply_out
+
+# A formula must be clearly more accurate to claim any effect, and again to outgrow one line.
+_HURDLES = {0: 0.08, 20: 0.05}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -20,12 +23,17 @@ class Lesson:
     rows_searched: int
     """A search sees this many of the rows; all of them judge what it finds."""
     node_cost: float = 0.0
+    widest_swing: float = 25.0
+
+    def size_cost(self, size: Integers | int) -> Floats:
+        """Each node costs less than the last: one more does not spoil what is already long."""
+        return 0.06 * np.sqrt(size) + self.node_cost * size
 
     def merit(self, formula: Formula) -> float:
         """Expected error and size in one figure; lower is better."""
-        size = formula.nodes + len(formula.terms)
-        # Each further node costs less than the last: one more does not spoil what is already long.
-        return self.loss(formula) + 0.07 * float(np.sqrt(size)) + self.node_cost * size
+        nodes = formula.nodes
+        hurdles = sum(cost for passed, cost in _HURDLES.items() if nodes > passed)
+        return self.loss(formula) + float(self.size_cost(nodes + len(formula.terms))) + hurdles
 
     def loss(self, formula: Formula) -> float:
         """The logarithm of the mean squared error to expect of the formula on new specimens."""

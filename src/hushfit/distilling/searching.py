@@ -10,6 +10,7 @@ from hushfit.formula.features import feature_matrix, features_of
 from hushfit.formula.formula import Link
 from hushfit.search import Settings, search
 from hushfit.search.state import MAX_GENES
+from hushfit.stepwise import Domain, Vocabulary
 
 # Differences below this share of the target's variance are rounding.
 PRECISION = 1e-14
@@ -73,6 +74,11 @@ class Searcher:
                     replace(self.blank, intercept=intercept, terms=tuple(terms), link=link)
                 )
         return formulas
+
+    def vocabulary(self, X: Floats) -> Vocabulary:
+        """The factors for a stepwise search on these rows."""
+        domain = Domain(np.asfortranarray(X), self.blank.working_range, self.directions)
+        return Vocabulary(domain, features_of(self.blank.inputs, first_level=True), self.rng)
 
     def _direction(self, feature: Input | Indicator) -> int:
         return self.directions[feature.index]

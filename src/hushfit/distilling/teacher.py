@@ -8,8 +8,9 @@ from hushfit.arrays import Floats
 from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.parallel import checkpoint
 
-# Beyond this many rows the data choose well enough, and one kernel halves the cost.
-_ROWS_FOR_TWO_KERNELS = 120
+# Few rows leave the settings in doubt and are cheap to fit, so they get more processes per scale.
+_MOST_PROCESSES = 4
+_ROWS_IN_ALL = 300
 # A row whose left-out residual passes this many standard deviations is trusted less.
 _OUTLYING = 2.3
 # Evidence overstates its case on few rows, so it is divided by this before it becomes a weight.
@@ -38,11 +39,15 @@ class _Member:
 class Teacher:
     """`error` is its mean squared error on rows left out one at a time."""
 
-    def __init__(self, X: Floats, y: Floats) -> None:
+    def __init__(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         self._limits = y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2
-        powers = (1.0, 0.5, 0.0) if y.min() > 0 else (1.0,)
-        kernels = (False, True) if len(y) <= _ROWS_FOR_TWO_KERNELS else (False,)
-        self._members = [_fit(X, y, power, smooth) for power in powers for smooth in kernels]
+        powers = (1.0, 0.5, 0.0) if y.min() > 0 else (1.0,) * 3
+        count = int(np.clip(_ROWS_IN_ALL // len(y), 1, _MOST_PROCESSES))
+        self._members = [
+            _fit(GaussianProcess(smooth=k % 2 == 1, rng=rng), X, y, power)
+            for power in powers
+            for k in range(count)
+        ]
         evidence = np.array([member.log_evidence for member in self._members])
         left_out = np.clip([m.restore(m.left_out) for m in self._members], *self._limits)
         errors = ((left_out - y) ** 2).mean(axis=1) + 1e-12 * y.var()
@@ -57,19 +62,18 @@ class Teacher:
         return self._weights @ np.clip(values, *self._limits)
 
     def confidence(self, X: Floats) -> Floats:
-        """1 where the teacher is sure, and 1/2 where it is as unsure as of a row left out."""
+        """1 where the teacher is sure, and 1/2 where it is twice as unsure as of a row left out."""
         process = self._members[self._weights.argmax()].process
         usual = np.mean(process.leave_one_out()[1] ** 2)
-        return 1 / (1 + process.posterior(X)[1] ** 2 / usual)
+        return 1 / (1 + process.posterior(X)[1] ** 2 / (4 * usual))
 
 
-def _fit(X: Floats, y: Floats, power: float, smooth: bool) -> _Member:
+def _fit(process: GaussianProcess, X: Floats, y: Floats, power: float) -> _Member:
     checkpoint()
     scaled = y**power if power else np.log(y)
     # The Jacobian puts the evidence of every scale in terms of the target itself.
     jacobian = 0.0 if power == 1 else np.log((power or 1) * y ** (power - 1)).sum()
-    process = GaussianProcess(smooth=smooth).fit(X, scaled)
-    log_evidence = process.log_evidence_ + jacobian
+    log_evidence = process.fit(X, scaled).log_evidence_ + jacobian
     residuals, deviations = process.leave_one_out()
     surprise = np.abs(residuals / deviations) / _OUTLYING
     if surprise.max() > 1:

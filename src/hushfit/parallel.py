@@ -13,6 +13,7 @@ from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import ThreadpoolController
 
 from hushfit.errors import HushfitError
+from hushfit.threads import Threads
 
 Result = TypeVar("Result")
 
@@ -83,7 +84,13 @@ def run_tasks(
     progress(stage, 0, len(tasks))
     try:
         with _thread_pools().limit(limits=1):
-            pool = Parallel(n_jobs, cluster or "threading", return_as="generator", batch_size=1)
+            pool = Parallel(
+                n_jobs,
+                cluster or Threads(),
+                return_as="generator",
+                batch_size=1,
+                pre_dispatch="all",
+            )
             for result in pool(run(task, batch) for task in tasks):
                 results.append(result)
                 progress(stage, len(results), len(tasks))

@@ -1,0 +1,42 @@
+"""A joblib backend on threads that hands each result over as soon as it is ready.
+
+joblib's own takes 2 ms to start and stop, and looks for results every 10 ms: longer than a search.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any
+
+from joblib import ParallelBackendBase, cpu_count
+
+
+class Threads(ParallelBackendBase):  # type: ignore[misc]
+    uses_threads = supports_sharedmem = supports_return_generator = True
+
+    def effective_n_jobs(self, n_jobs: int | None) -> int:
+        n_jobs = n_jobs or 1
+        return n_jobs if n_jobs > 0 else max(int(cpu_count()) + 1 + n_jobs, 1)
+
+    def configure(self, n_jobs: int | None = 1, **_: Any) -> int:
+        workers = self.effective_n_jobs(n_jobs)
+        self._executor = ThreadPoolExecutor(workers)
+        return workers
+
+    def submit(self, func: Callable[[], Any], callback: Callable[[], None]) -> Future[Any]:
+        def run() -> Any:
+            # Told only after the result is out, joblib would go back to sleep.
+            try:
+                return func()
+            finally:
+                callback()
+
+        return self._executor.submit(run)
+
+    def retrieve_result(self, out: Future[Any], timeout: float | None = None) -> Any:
+        # On Windows, Ctrl-C cannot break into an endless wait.
+        while not out.done():
+            wait([out], timeout=0.1)
+        return out.result()
+
+    def terminate(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)

@@ -17,23 +17,30 @@ _ROUND = (2, 1, 0.35, 1)
 _CLOSING = (3, 6, 12, 24)
 _OPENING_STEPS = 35
 _MOST_STEPS = 250
-_IDLE_ROUNDS = 2
+_FAR_BEHIND = 0.1
 
 
-def copies(searcher: Searcher, lesson: Lesson, most_size: int) -> list[Formula]:
-    """Open a search with each link, and take the better one on until it stops gaining."""
-    vocabulary = searcher.vocabulary(lesson.X[: lesson.rows_searched])
+def copies(searcher: Searcher, lesson: Lesson, law: Formula, most_size: int) -> list[Formula]:
+    """Search with each link until it stops gaining, or falls far behind the other."""
+    vocabulary = searcher.vocabulary(lesson.X[: lesson.rows_searched], law)
     copiers = [Copier(searcher, lesson, link, vocabulary, most_size) for link in searcher.links]
     for copier in copiers:
         copier.search.try_lone_factors()
         copier.search.sweep(_OPENING, _OPENING_STEPS)
-    search = min(copiers, key=lambda c: lesson.merit(c.formula(c.search.best))).search
-    idle = 0
-    while idle < _IDLE_ROUNDS:
-        before = search.best.cost()
-        search.sweep(_ROUND, _MOST_STEPS)
-        idle = 0 if search.best.cost() < before - 0.003 else idle + 1
-    search.sweep(_CLOSING, _MOST_STEPS + _OPENING_STEPS)
+    merits = {copier: [copier.merit()] for copier in copiers}
+    racing = copiers
+    while racing:
+        for copier in racing:
+            copier.search.sweep(_ROUND, _MOST_STEPS)
+            merits[copier].append(min(copier.merit(), merits[copier][-1]))
+        leader = min(copiers, key=lambda copier: merits[copier][-1])
+        racing = [
+            copier
+            for copier in racing
+            if merits[copier][-1] < merits[leader][-1] + _FAR_BEHIND
+            and (len(merits[copier]) < 3 or merits[copier][-1] < merits[copier][-3] - 0.003)
+        ]
+    leader.search.sweep(_CLOSING, _MOST_STEPS + _OPENING_STEPS)
     return [copier.formula(found) for copier in copiers for found in copier.search.front()]
 
 
@@ -61,6 +68,9 @@ class Copier:
             size_cost=lesson.size_cost,
         )
         self.search = Stepwise(goal, vocabulary, most_size, searcher.rng)
+
+    def merit(self) -> float:
+        return self._lesson.merit(self.formula(self.search.best))
 
     def formula(self, found: Sum) -> Formula:
         intercept, terms = found.terms()

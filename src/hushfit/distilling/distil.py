@@ -19,7 +19,7 @@ _MOST_ROWS_JUDGED = 10_000
 _IMAGINED_RECIPES = 2400
 # A law replaces the teacher only if it leaves less than this share of the variance unexplained.
 _PRECISE = 0.01
-# The teacher's evidence is taken at its best settings, which flatters it by about this much.
+# The teacher's evidence is taken at its best settings, which flatters it by up to this much.
 _FLATTERY = 10.0
 
 
@@ -45,7 +45,7 @@ def distil(
     most_size = int(np.clip(2 * len(y), 40, 150))
 
     judged = [(0, lesson.merit(blank), blank)]
-    for formula in map(tidy, [law.formula, *copies(searcher, lesson, most_size)]):
+    for formula in map(tidy, [law.formula, *copies(searcher, lesson, law.formula, most_size)]):
         # A rounder exponent is worth two standard errors, but refitting could undo a direction.
         plain = formula if any(directions) else lesson.simplify(formula, slack=4 / len(y))
         judged.append((plain.nodes, lesson.merit(formula), plain))
@@ -66,7 +66,9 @@ def _teach(dataset: Dataset, law: Law, rng: np.random.Generator) -> Lesson:
     within = law.formula.working_range
     recipes = imagine_recipes(X, within, dataset.categories, _IMAGINED_RECIPES, rng)
     asked = feature_matrix(features, recipes)
-    if law.error < _PRECISE * y.var() and law.log_evidence + _FLATTERY > teacher.log_evidence:
+    # On very few rows a wrong law fits too easily to be given the benefit of the doubt.
+    benefit = min(_FLATTERY, len(y) / 3)
+    if law.error < _PRECISE * y.var() and law.log_evidence + benefit > teacher.log_evidence:
         labels, error = law.formula.evaluate(recipes), law.error
     else:
         labels, error = teacher.predict(asked), teacher.error

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from hushfit.arrays import Floats
 
 # In standard deviations of the priors.
-_SHAKE = 0.6
+_SHAKE = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,10 +151,10 @@ class GaussianProcess:
 
 def _priors(inputs: int) -> Floats:
     """Each parameter's prior mean and standard deviation, and its least and greatest value."""
-    log_length = (0.9 + np.log(inputs) / 2, 1.3, -2, 7)
+    log_length = (0.9 + np.log(inputs) / 2, 1.1, -2, 7)
     bend = (0.7, 0.45, -2, 3)
-    log_curved, log_linear = (-0.5, 2, -12, 8), (-np.log(inputs), 2, -12, 6)
-    log_quadratic, log_noise = (-3, 2, -12, 4), (-2.5, 2, -13, 2)
+    log_curved, log_linear = (-0.5, 2, -12, 8), (-0.5 - np.log(inputs), 1.5, -12, 6)
+    log_quadratic, log_noise = (-4, 1.5, -12, 4), (-2.5, 1.4, -13, 2)
     variances = (log_curved, log_linear, log_quadratic, log_noise)
     return np.array([*[log_length] * inputs, *[bend] * inputs, *variances])
 

@@ -61,7 +61,7 @@ def best_law(searcher: Searcher, X: Floats, y: Floats) -> Law:
             node_cost=cost,
             widest_swing=_WIDEST_SWING,
         )
-        formulas += copies(searcher, rows, _MOST_NODES)
+        formulas += copies(searcher, rows, law.formula, _MOST_NODES)
     return _likeliest(formulas, X, y)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hushfit.arrays import Floats
-from hushfit.formula import Formula, Indicator, Input, Operator, WorkingRange, bound
+from hushfit.formula import Expression, Formula, Indicator, Input, Operator, WorkingRange, bound
+from hushfit.formula.expression import size, walk
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.formula.formula import Link
 from hushfit.search import Settings, search
@@ -14,6 +15,7 @@ from hushfit.stepwise import Domain, Vocabulary
 
 # Differences below this share of the target's variance are rounding.
 PRECISION = 1e-14
+_MOST_BLENDS = 3
 
 # A small population that mostly edits itself climbs farther than a large one that interbreeds.
 GUARDED = Settings(
@@ -66,19 +68,33 @@ class Searcher:
             directions=tuple(filter(None, map(self._direction, features))),
         )
         formulas, least = [], np.inf
-        for size, rmse in enumerate(found.rmse):
+        for nodes, rmse in enumerate(found.rmse):
             if rmse < 0.99 * least:
                 least = rmse
-                intercept, terms = found.terms(size, features)
+                intercept, terms = found.terms(nodes, features)
                 formulas.append(
                     replace(self.blank, intercept=intercept, terms=tuple(terms), link=link)
                 )
         return formulas
 
-    def vocabulary(self, X: Floats) -> Vocabulary:
-        """The factors for a stepwise search on these rows."""
+    def vocabulary(self, X: Floats, law: Formula) -> Vocabulary:
+        """The factors for a stepwise search: of the inputs, and of their blends in `law`."""
         domain = Domain(np.asfortranarray(X), self.blank.working_range, self.directions)
-        return Vocabulary(domain, features_of(self.blank.inputs, first_level=True), self.rng)
+        # The stepwise search can prove a direction only for a factor of one input.
+        blends = [] if any(self.directions) else _blends(law)
+        features = features_of(self.blank.inputs, first_level=True)
+        return Vocabulary(domain, [*features, *blends], self.rng)
 
     def _direction(self, feature: Input | Indicator) -> int:
         return self.directions[feature.index]
+
+
+def _blends(formula: Formula) -> list[Expression]:
+    """The parts inside its terms that mix inputs, such as the `a*b` of `ln(a*b + 1)`."""
+    parts = (part for term in formula.terms for part in walk(term.gene))
+    mixed = (
+        part
+        for part in dict.fromkeys(parts)
+        if len({node for node in walk(part) if isinstance(node, Input)}) > 1
+    )
+    return sorted(mixed, key=size)[:_MOST_BLENDS]

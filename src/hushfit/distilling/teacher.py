@@ -12,7 +12,7 @@ from hushfit.parallel import checkpoint
 _MOST_PROCESSES = 4
 _ROWS_IN_ALL = 300
 # A row whose left-out residual passes this many standard deviations is trusted less.
-_OUTLYING = 2.3
+_OUTLYING = 2.1
 # Evidence overstates its case on few rows, so it is divided by this before it becomes a weight.
 _TEMPER = 10.0
 

@@ -1,6 +1,6 @@
 """The factors that a term may have: simple shapes, each of one input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,7 +42,7 @@ class Factor:
     @property
     def shape(self) -> Expression:
         """Equal for factors that differ only in their constants."""
-        return self._whole(self._with(np.ones(len(self.constants))))
+        return self._whole(self._with([1.0] * len(self.constants)))
 
     @cached_property
     def values(self) -> Floats:
@@ -68,18 +68,21 @@ class Factor:
             return signs | WITH | AGAINST
         return signs | (WITH if direction * (last - first) > 0 else AGAINST)
 
-    def moved(self, changes: Floats) -> "Factor":
+    def moved(self, changes: Sequence[float]) -> "Factor":
         """With each constant changed by a share of itself, unless that leaves it unusable."""
-        if not self.constants:
+        constants = [
+            _short(c * (1 + change)) for c, change in zip(self.constants, changes, strict=True)
+        ]
+        if constants == self.constants:
             return self
-        factor = Factor(self.domain, self._with(_short(self.constants * (1 + changes))), self.power)
+        factor = Factor(self.domain, self._with(constants), self.power)
         return factor if factor.is_usable else self
 
     def _whole(self, base: Expression) -> Expression:
         return base if self.power == 1 else Operator.DIVIDE(1.0, base)
 
-    def _with(self, constants: Floats) -> Expression:
-        new = map(Constant, constants.tolist())
+    def _with(self, constants: Iterable[float]) -> Expression:
+        new = map(Constant, constants)
         return substitute(self.base, lambda leaf: next(new) if isinstance(leaf, Constant) else leaf)
 
 
@@ -87,10 +90,10 @@ class Vocabulary:
     """The factors on offer: each feature as it is, and each number in many shapes."""
 
     def __init__(
-        self, domain: Domain, features: Sequence[Input | Indicator], rng: np.random.Generator
+        self, domain: Domain, features: Sequence[Expression], rng: np.random.Generator
     ) -> None:
         varied = [feature for feature in features if np.ptp(evaluate(feature, domain.X))]
-        numbers = [feature for feature in varied if isinstance(feature, Input)]
+        numbers = [feature for feature in varied if not isinstance(feature, Indicator)]
         shapes = [shape for x in numbers for shape in _fixed_shapes(x)]
         for x in numbers * min(6, max(1, _DRAWS // max(len(numbers), 1))):
             shapes += _drawn_shapes(x, domain, rng)
@@ -104,45 +107,42 @@ class Vocabulary:
         return self.plain + [self.shaped[index] for index in order[:count]]
 
 
-def _fixed_shapes(x: Input) -> Iterator[tuple[Expression, int]]:
+def _fixed_shapes(x: Expression) -> Iterator[tuple[Expression, int]]:
     yield from ((x, -1), (Operator.CUBE(x), 1), (Operator.LOG(x), 1))
     for power in (1, -1):
         yield from ((Operator.SQUARE(x), power), (Operator.SQRT(x), power))
 
 
 def _drawn_shapes(
-    x: Input, domain: Domain, rng: np.random.Generator
+    x: Expression, domain: Domain, rng: np.random.Generator
 ) -> list[tuple[Expression, int]]:
     """Shapes whose constants are drawn to suit the input's own units."""
-    mean, spread = domain.X[:, x.index].mean(), domain.X[:, x.index].std()
-    lower, upper = domain.within.lower[x.index], domain.within.upper[x.index]
-
-    def short(value: float) -> float:
-        return float(_short(np.array([value]))[0])
+    values = evaluate(x, domain.X)
+    mean, spread, (lower, upper) = values.mean(), values.std(), bound(x, domain.within)
 
     def less(value: float) -> Expression:
-        return Operator.ADD(x, -short(value))
+        return Operator.ADD(x, -_short(value))
 
     def centred(reach: float) -> Expression:
         return less(mean + spread * reach)
 
     def gap(typical: float) -> float:
-        return short(typical * rng.lognormal())
+        return _short(typical * rng.lognormal())
 
     pole = lower - gap(spread / 3) if rng.uniform() < 0.7 else upper + gap(spread / 3)
     return [
-        (Operator.POWER(x, short(2.5 * rng.normal())), 1),
+        (Operator.POWER(x, _short(2.5 * rng.normal())), 1),
         (centred(rng.normal()), 1),
         (centred(np.sinh(1.5 * rng.normal())), 1),
         (Operator.SQUARE(centred(rng.normal())), 1),
         (Operator.CUBE(centred(0.7 * rng.normal())), 1),
-        (Operator.EXP(Operator.MULTIPLY(short(1.5 * rng.normal() / spread), x)), 1),
+        (Operator.EXP(Operator.MULTIPLY(_short(1.5 * rng.normal() / spread), x)), 1),
         (Operator.LOG(less(lower - gap(spread / 7))), 1),
         (less(pole), -1),
         (Operator.ADD(Operator.SQUARE(centred(rng.normal())), gap(0.6 * spread**2)), -1),
     ]
 
 
-def _short(values: Floats) -> Floats:
+def _short(value: float) -> float:
     """Four significant digits, so that what is proved of a factor also holds of it as printed."""
-    return np.array([float(f"{value:.4g}") for value in values])
+    return float(f"{value:.4g}")

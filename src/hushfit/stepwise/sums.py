@@ -1,8 +1,9 @@
 """A sum of products fitted by weighted least squares, and the tuning of its constants."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import islice
 from math import prod
 
 import numpy as np
@@ -87,13 +88,10 @@ class Product:
                 slopes.append((moved / speed, speed / self.deviation))
         return slopes
 
-    def moved(self, changes: Floats) -> "Product":
-        if not len(changes):
-            return self
-        factors, used = [], 0
-        for factor in self.factors:
-            factors.append(factor.moved(changes[used : (used := used + len(factor.constants))]))
-        return Product(self.goal, tuple(factors))
+    def moved(self, changes: Iterator[float]) -> "Product":
+        """Takes one relative change for each of its constants."""
+        factors = tuple(f.moved(list(islice(changes, len(f.constants)))) for f in self.factors)
+        return self if factors == self.factors else Product(self.goal, factors)
 
     def gene(self) -> Expression:
         powers: dict[Expression, float] = {}
@@ -163,9 +161,8 @@ class Sum:
         if not step @ pull > _WORTH_A_STEP * (self.error + self.goal.floor):
             return None
         speeds = [speed for product in self.products for _, speed in product.slopes]
-        changes = step[count:] / (speeds * self.weights[owners[count:]])
-        moved = [p.moved(changes[owners[count:] == k]) for k, p in enumerate(self.products)]
-        return Sum(self.goal, moved)
+        changes = iter((step[count:] / (speeds * self.weights[owners[count:]])).tolist())
+        return Sum(self.goal, [product.moved(changes) for product in self.products])
 
     def terms(self) -> tuple[float, list[Term]]:
         """The intercept and the terms."""

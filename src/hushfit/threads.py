@@ -10,7 +10,7 @@ from typing import Any
 from joblib import ParallelBackendBase, cpu_count
 
 
-class Threads(ParallelBackendBase):  # type: ignore[misc]
+class Threads(ParallelBackendBase):
     uses_threads = supports_sharedmem = supports_return_generator = True
 
     def effective_n_jobs(self, n_jobs: int | None) -> int:

@@ -11,13 +11,13 @@ from hushfit.formula.formula import Link
 from hushfit.stepwise import Goal, Stepwise, Sum, Vocabulary
 
 # Multiples of the cost of size. The start is strict, so that the plainest terms come first.
-_OPENING = (8, 3, 1, 0.35, 1)
-_ROUND = (2, 1, 0.35, 1)
+_OPENING = (20, 8, 3, 1.5, 1)
+_ROUND = (6, 1.5, 0.35, 1)
 # Cutting back at the end finds good short formulas, for those who ask for one.
 _CLOSING = (3, 6, 12, 24)
 _OPENING_STEPS = 35
 _MOST_STEPS = 250
-_FAR_BEHIND = 0.1
+_FAR_BEHIND = 0.05
 
 
 def copies(searcher: Searcher, lesson: Lesson, law: Formula, most_size: int) -> list[Formula]:

@@ -42,7 +42,7 @@ def distil(
     lesson = _teach(sample, law, rng) if len(y) <= _MOST_ROWS_TAUGHT else _recite(sample, law)
 
     # However well it copies, a formula larger than its table is no summary of it.
-    most_size = int(np.clip(2 * len(y), 40, 150))
+    most_size = int(np.clip(2 * len(y) - 20, 36, 150))
 
     judged = [(0, lesson.merit(blank), blank)]
     for formula in map(tidy, [law.formula, *copies(searcher, lesson, law.formula, most_size)]):

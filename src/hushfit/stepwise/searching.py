@@ -83,11 +83,11 @@ class Stepwise:
             self._by_size[found.size] = found
 
     def _parents(self) -> list[Product]:
-        """The constant, and a sample of the inputs, the terms, and the terms less one factor."""
+        """The constant, and a sample of lone factors, the terms, and the terms less one factor."""
         goal = self._current.goal
         terms = [product.factors for product in self._current.products]
         parts = [term[:k] + term[k + 1 :] for term in terms for k in range(len(term) + 1)]
-        parts += [(factor,) for factor in self._vocabulary.plain]
+        parts += [(factor,) for factor in self._vocabulary.sample(_PARENTS // 2, self._rng)]
         offered = [part for part in dict.fromkeys(parts) if 0 < len(part) < _MOST_FACTORS]
         chosen = [offered[k] for k in self._rng.permutation(len(offered))[:_PARENTS]]
         return [Product(goal, part) for part in [(), *chosen]]

@@ -19,6 +19,8 @@ from hushfit.stepwise.ways import AGAINST, POSITIVE, WITH, times
 _ROUNDING = 1e-5
 # Tuning stops when a step promises less than this share of the error.
 _WORTH_A_STEP = 0.002
+# A step that fails is tried again, with more damping and a shorter stride.
+_ATTEMPTS = ((1e-6, 1.0), (1e-4, 0.5), (1e-2, 0.2))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -139,21 +141,15 @@ class Sum:
 
     def tuned(self, steps: int) -> "Sum":
         """With its constants moved by some Levenberg-Marquardt steps."""
-        best, damping = self, 1e-5
-        for _ in range(steps):
-            for _ in range(3):
-                trial = best._stepped(damping)
-                if trial is None:
-                    return best
-                if trial.error < best.error:
-                    break
-                damping *= 30
-            else:
+        for damping, stride in _ATTEMPTS if steps else ():
+            trial = self._stepped(damping, stride)
+            if trial is None:
                 break
-            best, damping = trial, damping / 10
-        return best
+            if trial.error < self.error:
+                return trial.tuned(steps - 1)
+        return self
 
-    def _stepped(self, damping: float) -> "Sum | None":
+    def _stepped(self, damping: float, stride: float) -> "Sum | None":
         (directions, owners), count = self.tangent, len(self.products)
         pull = directions @ self.residuals
         pull[:count] -= self.goal.ridge * self.weights
@@ -161,7 +157,7 @@ class Sum:
         if not step @ pull > _WORTH_A_STEP * (self.error + self.goal.floor):
             return None
         speeds = [speed for product in self.products for _, speed in product.slopes]
-        changes = iter((step[count:] / (speeds * self.weights[owners[count:]])).tolist())
+        changes = iter((stride * step[count:] / (speeds * self.weights[owners[count:]])).tolist())
         return Sum(self.goal, [product.moved(changes) for product in self.products])
 
     def terms(self) -> tuple[float, list[Term]]:

@@ -82,8 +82,8 @@ def test_the_first_move_is_the_best_of_all_additions_swaps_and_drops(seed):
 
 def test_a_factor_is_never_tuned_into_a_pole():
     divisor = Factor(DOMAIN, Operator.ADD(A, -0.4), -1)
-    assert divisor.moved([0.1]).constants == [-0.44]
-    assert divisor.moved([1.0]) is divisor
+    assert divisor.moved(iter([0.1])).constants == [-0.44]
+    assert divisor.moved(iter([1.0])) is divisor
 
 
 def test_the_ways_of_a_product_cover_all_that_it_does():

@@ -21,30 +21,25 @@ _FAR_BEHIND = 0.05
 
 
 def copies(searcher: Searcher, lesson: Lesson, law: Formula, most_size: int) -> list[Formula]:
-    """Search with each link until it stops gaining, or falls far behind the other."""
+    """Search with each link until it stops gaining, or falls behind the other."""
     vocabulary = searcher.vocabulary(lesson.X[: lesson.rows_searched], law)
-    copiers = [Copier(searcher, lesson, link, vocabulary, most_size) for link in searcher.links]
+    if not vocabulary.plain + vocabulary.shaped:
+        return []
+    copiers = [_Copier(searcher, lesson, link, vocabulary, most_size) for link in searcher.links]
     for copier in copiers:
         copier.search.try_lone_factors()
-        copier.search.sweep(_OPENING, _OPENING_STEPS)
-    merits = {copier: [copier.merit()] for copier in copiers}
+        copier.sweep(_OPENING, _OPENING_STEPS)
     racing = copiers
     while racing:
         for copier in racing:
-            copier.search.sweep(_ROUND, _MOST_STEPS)
-            merits[copier].append(min(copier.merit(), merits[copier][-1]))
-        leader = min(copiers, key=lambda copier: merits[copier][-1])
-        racing = [
-            copier
-            for copier in racing
-            if merits[copier][-1] < merits[leader][-1] + _FAR_BEHIND
-            and (len(merits[copier]) < 3 or merits[copier][-1] < merits[copier][-3] - 0.003)
-        ]
+            copier.sweep(_ROUND, _MOST_STEPS)
+        leader = min(copiers, key=lambda copier: copier.merit)
+        racing = [c for c in racing if c.is_gaining and c.merit < leader.merit + _FAR_BEHIND]
     leader.search.sweep(_CLOSING, _MOST_STEPS + _OPENING_STEPS)
     return [copier.formula(found) for copier in copiers for found in copier.search.front()]
 
 
-class Copier:
+class _Copier:
     """A stepwise search for a lesson's labels or, with the link `exp`, for their logarithms."""
 
     def __init__(
@@ -68,9 +63,20 @@ class Copier:
             size_cost=lesson.size_cost,
         )
         self.search = Stepwise(goal, vocabulary, most_size, searcher.rng)
+        self._merits: list[float] = []
 
+    @property
     def merit(self) -> float:
-        return self._lesson.merit(self.formula(self.search.best))
+        return min(self._merits)
+
+    @property
+    def is_gaining(self) -> bool:
+        """Whether the last two sweeps were worth making."""
+        return self.merit < min(self._merits[:-2], default=np.inf) - 0.003
+
+    def sweep(self, strictnesses: tuple[float, ...], most_steps: int) -> None:
+        self.search.sweep(strictnesses, most_steps)
+        self._merits.append(self._lesson.merit(self.formula(self.search.best)))
 
     def formula(self, found: Sum) -> Formula:
         intercept, terms = found.terms()

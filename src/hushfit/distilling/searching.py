@@ -1,4 +1,4 @@
-"""The engine, set to find short formulas that are finite over the working range."""
+"""Both searches, set to a table's inputs, its working range and the directions asked for."""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,6 @@ from hushfit.formula.expression import size, walk
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.formula.formula import Link
 from hushfit.search import Settings, search
-from hushfit.search.state import MAX_GENES
 from hushfit.stepwise import Domain, Vocabulary
 
 # Differences below this share of the target's variance are rounding.
@@ -20,7 +19,6 @@ _MOST_BLENDS = 3
 # A small population that mostly edits itself climbs farther than a large one that interbreeds.
 GUARDED = Settings(
     population=30,
-    max_genes=MAX_GENES,
     max_depth=6,
     first_depth=2,
     operators=(

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isfinite
 
 import numpy as np
 
 from hushfit.arrays import Floats
 from hushfit.columns import Column
-from hushfit.formula.expression import Constant, Expression, Indicator, Input, Operation, Operator
+from hushfit.formula.expression import Constant, Expression, Input, Operation, Operator
 
 Interval = tuple[float, float]
 
@@ -42,18 +43,21 @@ class WorkingRange:
 
 def bound(expression: Expression, within: WorkingRange) -> Interval:
     """Limits that the expression cannot pass; NaN if it may be undefined somewhere."""
-    match expression:
-        case Constant(value):
-            return value, value
-        case Input(index):
-            return within.lower[index], within.upper[index]
-        case Indicator():
-            return 0.0, 1.0
-        case Operation(operator, arguments):
-            a, b, c, *_ = [np.array(bound(node, within)) for node in arguments] * 3
-            with np.errstate(all="ignore"):
-                low, high = bound_operation(operator, *a, *b, *c)
-            return float(low), float(high)
+
+    # NumPy's scalars overflow to infinity, where Python's floats would raise.
+    def limits(node: Expression) -> Interval:
+        if isinstance(node, Operation):
+            a, b, c, *_ = [*map(limits, node.arguments)] * 3
+            return bound_operation(node.operator, *map(np.float64, a + b + c))
+        if isinstance(node, Constant):
+            return node.value, node.value
+        if isinstance(node, Input):
+            return within.lower[node.index], within.upper[node.index]
+        return 0.0, 1.0
+
+    with np.errstate(all="ignore"):
+        low, high = limits(expression)
+    return float(low), float(high)
 
 
 def bound_operation(
@@ -66,7 +70,7 @@ def bound_operation(
     low = high = np.nan
     if operator == Operator.SQUARE or operator == Operator.CUBE:
         b0 = b1 = 2.0 if operator == Operator.SQUARE else 3.0
-    if not np.isfinite(a0 + b0 + c0):
+    if not isfinite(a0 + b0 + c0):
         return low, high
     if operator == Operator.SQRT:
         low, high = np.sqrt(a0), np.sqrt(a1)
@@ -98,4 +102,4 @@ def bound_operation(
             low, high = min(corners), max(corners)
             if spans_zero:
                 low = min(low, 0.0)
-    return (low, high) if np.isfinite(low + high) else (np.nan, np.nan)
+    return (low, high) if isfinite(low + high) else (np.nan, np.nan)

@@ -113,5 +113,6 @@ def size(expression: Expression) -> int:
 def substitute(expression: Expression, replace: Callable[[Leaf], Expression]) -> Expression:
     """The same tree with each leaf replaced."""
     if isinstance(expression, Operation):
-        return expression.operator(*(substitute(a, replace) for a in expression.arguments))
+        arguments = [substitute(argument, replace) for argument in expression.arguments]
+        return Operation(expression.operator, tuple(arguments))
     return replace(expression)

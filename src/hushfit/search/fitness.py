@@ -46,7 +46,7 @@ def _error(pool: Pool, member: Record) -> float:
     factor, error = run.factor, 1.0
     for i in range(count):
         node = pool.nodes[genes[i]]
-        novelty = 1.0 + run.ridge if node.inverse_norm else 0.0
+        novelty = 1.0 if node.inverse_norm else 0.0
         projection = node.target_correlation
         for j in range(i):
             overlap = _remembered_correlation(pool, genes[i], genes[j])

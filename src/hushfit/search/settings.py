@@ -34,8 +34,6 @@ class Settings:
     node_cost: float = 0.0
     gene_cost: float = 0.0
     """Fitness is log(1 - R² + error_floor) + node_cost * nodes + gene_cost * genes."""
-    ridge: float = 0.0
-    """Adds this times the squared standardised weights to the error, against terms that cancel."""
     widest_swing: float = 1e9
     """Within a working range, a gene may span this many of its standard deviations."""
     front_nodes: int = 0

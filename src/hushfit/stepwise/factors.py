@@ -1,4 +1,4 @@
-"""The factors that a term may have: simple shapes, each of one input."""
+"""The factors that a term may have: simple shapes of an input, or of a blend of inputs."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from hushfit.arrays import Floats
-from hushfit.formula import Constant, Expression, Indicator, Input, Operator, WorkingRange, bound
-from hushfit.formula.expression import evaluate, size, substitute, walk
+from hushfit.formula import (
+    Constant,
+    Expression,
+    Indicator,
+    Input,
+    Operation,
+    Operator,
+    WorkingRange,
+    bound,
+)
+from hushfit.formula.expression import evaluate, substitute, walk
 from hushfit.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
 
 # Shapes with constants are drawn about this many times in all, shared among the inputs.
@@ -24,12 +33,13 @@ class Domain:
 
 
 class Factor:
-    """`base` names one input once. Its `power` is 1, or -1 for a divisor."""
+    """`power` is 1, or -1 for a divisor. Under directions, `base` names one input once."""
 
     def __init__(self, domain: Domain, base: Expression, power: int = 1) -> None:
         self.domain, self.base, self.power = domain, base, power
-        self.nodes = size(base)
-        self.constants = [node.value for node in walk(base) if isinstance(node, Constant)]
+        nodes = list(walk(base))
+        self.nodes = len(nodes)
+        self.constants = [node.value for node in nodes if isinstance(node, Constant)]
         self._low, self._high = bound(self._whole(base), domain.within)
         self.peak = max(-self._low, self._high)
         """Its greatest magnitude over the working range; NaN if it may be undefined there."""
@@ -57,6 +67,9 @@ class Factor:
 
     @cached_property
     def ways(self) -> int:
+        """Zero if no direction is asked for, since then nothing needs proving."""
+        if not any(self.domain.directions):
+            return 0
         signs = POSITIVE * (self._high > 0) | NEGATIVE * (self._low < 0)
         leaf = next(node for node in walk(self.base) if isinstance(node, Input | Indicator))
         direction, within = self.domain.directions[leaf.index], self.domain.within
@@ -68,18 +81,16 @@ class Factor:
             return signs | WITH | AGAINST
         return signs | (WITH if direction * (last - first) > 0 else AGAINST)
 
-    def moved(self, changes: Sequence[float]) -> "Factor":
-        """With each constant changed by a share of itself, unless that leaves it unusable."""
-        constants = [
-            _short(c * (1 + change)) for c, change in zip(self.constants, changes, strict=True)
-        ]
+    def moved(self, changes: Iterator[float]) -> "Factor":
+        """Each constant takes the next relative change, unless that leaves the factor unusable."""
+        constants = [_short(constant * (1 + next(changes))) for constant in self.constants]
         if constants == self.constants:
             return self
         factor = Factor(self.domain, self._with(constants), self.power)
         return factor if factor.is_usable else self
 
     def _whole(self, base: Expression) -> Expression:
-        return base if self.power == 1 else Operator.DIVIDE(1.0, base)
+        return base if self.power == 1 else Operation(Operator.DIVIDE, (Constant(1.0), base))
 
     def _with(self, constants: Iterable[float]) -> Expression:
         new = map(Constant, constants)

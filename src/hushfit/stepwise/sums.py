@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import islice
 from math import prod
 
 import numpy as np
@@ -67,7 +66,8 @@ class Product:
         self.goal, self.factors = goal, factors
         self.values = reduce(np.multiply, (factor.values for factor in factors), goal.roots)
         self.peak = prod(factor.peak for factor in factors)
-        self.ways = reduce(times, (factor.ways for factor in factors), POSITIVE)
+        ways = [factor.ways for factor in factors]
+        self.ways = reduce(times, ways, POSITIVE) if all(ways) else 0
         self.only_divides = all(factor.power < 0 for factor in factors)
         self.factor_size = sum(factor.nodes + 1 for factor in factors)
         self.size = self.factor_size + 2 * self.only_divides
@@ -91,8 +91,7 @@ class Product:
         return slopes
 
     def moved(self, changes: Iterator[float]) -> "Product":
-        """Takes one relative change for each of its constants."""
-        factors = tuple(f.moved(list(islice(changes, len(f.constants)))) for f in self.factors)
+        factors = tuple(f.moved(changes) for f in self.factors)
         return self if factors == self.factors else Product(self.goal, factors)
 
     def gene(self) -> Expression:

@@ -59,7 +59,9 @@ def test_tuning_reaches_the_optimum_that_scipy_finds():
     start = [Operator.POWER(A, 1.2), Operator.EXP(Operator.MULTIPLY(-0.02, B))]
     tuned = sum_of(goal_for(y), start).tuned(20)
     best = curve_fit(law, X, y, [2, 5, 1.7, -0.04], sigma=WEIGHTS**-0.5)[0]
-    assert_allclose(value_of(tuned), law(X, *best), atol=0.01)
+    # Tuning stops when a step promises less than 2%.
+    least = np.average((law(X, *best) - y) ** 2, weights=WEIGHTS)
+    assert least <= tuned.error < 1.02 * least
 
 
 @pytest.mark.parametrize("seed", range(5))

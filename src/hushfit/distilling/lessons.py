@@ -10,7 +10,7 @@ from hushfit.formula.features import feature_matrix
 from hushfit.formula.tidying import factorise, multiply_out
 
 # A formula must be clearly more accurate to claim any effect, and again to outgrow one line.
-_HURDLES = {0: 0.08, 20: 0.05}
+_HURDLES = {0: 0.1, 20: 0.05}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -27,7 +27,7 @@ class Lesson:
 
     def size_cost(self, size: Integers | int) -> Floats:
         """Each node costs less than the last: one more does not spoil what is already long."""
-        return 0.06 * np.sqrt(size) + self.node_cost * size
+        return 0.05 * np.sqrt(size) + self.node_cost * size
 
     def merit(self, formula: Formula) -> float:
         """Expected error and size in one figure; lower is better."""

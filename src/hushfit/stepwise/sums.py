@@ -17,9 +17,9 @@ from hushfit.stepwise.ways import AGAINST, POSITIVE, WITH, times
 # Variation below this share of a product's mean is rounding error, which must not be fitted.
 _ROUNDING = 1e-5
 # Tuning stops when a step promises less than this share of the error.
-_WORTH_A_STEP = 0.002
+_WORTH_A_STEP = 0.02
 # A step that fails is tried again, with more damping and a shorter stride.
-_ATTEMPTS = ((1e-6, 1.0), (1e-4, 0.5), (1e-2, 0.2))
+_ATTEMPTS = ((1e-4, 1.0), (1e-2, 0.3))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -43,21 +43,22 @@ class WorkingRange:
 
 def bound(expression: Expression, within: WorkingRange) -> Interval:
     """Limits that the expression cannot pass; NaN if it may be undefined somewhere."""
-
-    # NumPy's scalars overflow to infinity, where Python's floats would raise.
-    def limits(node: Expression) -> Interval:
-        if isinstance(node, Operation):
-            a, b, c, *_ = [*map(limits, node.arguments)] * 3
-            return bound_operation(node.operator, *map(np.float64, a + b + c))
-        if isinstance(node, Constant):
-            return node.value, node.value
-        if isinstance(node, Input):
-            return within.lower[node.index], within.upper[node.index]
-        return 0.0, 1.0
-
     with np.errstate(all="ignore"):
-        low, high = limits(expression)
+        low, high = _limits(expression, within)
     return float(low), float(high)
+
+
+def _limits(node: Expression, within: WorkingRange) -> Interval:
+    match node:
+        case Operation():
+            a, b, c, *_ = [_limits(argument, within) for argument in node.arguments] * 3
+            # NumPy's scalars overflow to infinity, where Python's floats would raise.
+            return bound_operation(node.operator, *map(np.float64, a + b + c))
+        case Constant():
+            return node.value, node.value
+        case Input():
+            return within.lower[node.index], within.upper[node.index]
+    return 0.0, 1.0
 
 
 def bound_operation(

@@ -82,20 +82,21 @@ _FUNCTIONS: dict[Operator, Callable[..., Floats]] = {
 
 def evaluate(expression: Expression, X: Floats) -> Floats:
     """The value on each row of `X`; infinite or NaN where the expression is undefined."""
-
-    def value(node: Expression) -> Floats:
-        match node:
-            case Constant():
-                return np.full(len(X), node.value)
-            case Input():
-                return X[:, node.index]
-            case Indicator():
-                return (X[:, node.index] == node.level).astype(np.float64)
-            case Operation():
-                return _FUNCTIONS[node.operator](*map(value, node.arguments))
-
     with np.errstate(all="ignore"):
-        return value(expression)
+        return _value(expression, X)
+
+
+# A recursive closure would be a reference cycle, and keep `X` until the next garbage collection.
+def _value(node: Expression, X: Floats) -> Floats:
+    match node:
+        case Constant():
+            return np.full(len(X), node.value)
+        case Input():
+            return X[:, node.index]
+        case Indicator():
+            return (X[:, node.index] == node.level).astype(np.float64)
+        case Operation():
+            return _FUNCTIONS[node.operator](*[_value(a, X) for a in node.arguments])
 
 
 def walk(expression: Expression) -> Iterator[Expression]:

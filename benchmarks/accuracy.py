@@ -143,7 +143,9 @@ def draw(summary, path):
     for name, row in summary[summary["tables"] == summary["tables"].max()].iterrows():
         point = row["CPU s a fit"], row["error / process"]
         axes.plot(*point, "o", color="#D55E00" if name == OURS else "#0072B2")
-        axes.annotate(name, point, (6, -3), textcoords="offset points", fontsize=8)
+        # The paper's protocol sits beside Operon, so its name goes above it.
+        offset = (-70, 7) if "paper" in name else (6, -3)
+        axes.annotate(name, point, offset, textcoords="offset points", fontsize=8)
     axes.set(xscale="log", xlabel="CPU time a fit (s)", xlim=(3e-4, 40))
     axes.set_ylabel("Held-out RMSE / the Gaussian process's")
     axes.spines[["top", "right"]].set_visible(False)

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
-from joblib import ParallelBackendBase, cpu_count
+from joblib import ParallelBackendBase
+from joblib.parallel import ThreadingBackend
 
 
 class Threads(ParallelBackendBase):
     uses_threads = supports_sharedmem = supports_return_generator = True
 
     def effective_n_jobs(self, n_jobs: int | None) -> int:
-        n_jobs = n_jobs or 1
-        return n_jobs if n_jobs > 0 else max(int(cpu_count()) + 1 + n_jobs, 1)
+        return int(ThreadingBackend().effective_n_jobs(n_jobs))
 
     def configure(self, n_jobs: int | None = 1, **_: Any) -> int:
         workers = self.effective_n_jobs(n_jobs)

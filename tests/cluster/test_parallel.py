@@ -71,3 +71,8 @@ def test_an_interrupt_ends_every_running_task_and_the_next_call_works():
         run_tasks([int, *[endless] * 6], n_jobs=2, progress=interrupt)
     assert ended == [True, True]
     assert run_tasks([checkpoint, int], n_jobs=2) == [None, 0]
+
+
+def test_no_jobs_at_all_is_refused():
+    with pytest.raises(ValueError, match="n_jobs == 0"):
+        run_tasks([int], n_jobs=0)

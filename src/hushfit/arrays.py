@@ -1,4 +1,4 @@
-"""Names for the array types in signatures, the scale of columns, and samples of rows."""
+"""Names for the array types in signatures, and small helpers for columns, rows and numbers."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,3 +17,8 @@ def deviations(columns: Floats, *, if_constant: float) -> Floats:
 def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
     """The positions of all `count` rows, or of `most` drawn at random, in order."""
     return np.sort(np.random.default_rng(seed).permutation(count)[:most])
+
+
+def significant(value: float, digits: int) -> float:
+    """Rounded to this many significant digits."""
+    return float(f"{value:.{digits}g}")

@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from hushfit.app.garbage import collect_garbage_seldom
 from hushfit.app.records import Choices, Job
 from hushfit.app.workspace import Project
 from hushfit.errors import HushfitError
+from hushfit.garbage import collect_garbage_seldom
 from hushfit.tables.naming import find_rows
 from hushfit.wording import COMPILING
 

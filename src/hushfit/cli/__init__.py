@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from hushfit import __version__
-from hushfit.app.garbage import collect_garbage_seldom
 from hushfit.cli.terminal import survive_any_encoding
 from hushfit.errors import HushfitError
+from hushfit.garbage import collect_garbage_seldom
 from hushfit.wording import printable
 
 COMMANDS = (

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from hushfit.arrays import significant
 from hushfit.columns import Column
 from hushfit.design.proposal import Estimate, Recipe
 from hushfit.errors import HushfitError
@@ -90,4 +91,4 @@ def _answer_cells(estimate: Estimate | None) -> list[object]:
     if estimate is None:
         return []
     numbers = estimate.predicted, estimate.lower, estimate.upper
-    return [*(float(f"{number:.5g}") for number in numbers), estimate.note]
+    return [*(significant(number, 5) for number in numbers), estimate.note]

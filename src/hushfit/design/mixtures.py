@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, significant
 from hushfit.columns import Column
 
 # How much a sum may vary, beside its most varied share, as rounded or weighed shares make it.
@@ -47,5 +47,5 @@ def find_mixtures(X: Floats, inputs: Sequence[Column]) -> list[Mixture]:
 def _roundest(sums: Floats) -> float:
     """The total that was meant: 100, where the sums scatter from 99.8 to 100.1."""
     middle = float(np.median(sums))
-    totals = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
+    totals = (significant(middle, digits) for digits in range(1, 18))
     return next(total for total in totals if abs(total - middle) <= sums.std() + 1e-9 * middle)

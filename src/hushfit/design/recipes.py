@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, significant
 from hushfit.columns import Column
 from hushfit.design.models import View, specimens_of
 from hushfit.design.optimise import best_recipe
@@ -108,7 +108,7 @@ def judged(problem: Problem, X: Floats) -> Design:
         recipe=Recipe(region.space.inputs, tuple(X[0].tolist())),
         verdicts=verdicts,
         cost_label=cost.label if cost else None,
-        cost=float(f"{-signed if cost.maximize else signed:.12g}") if cost else None,
+        cost=significant(-signed if cost.maximize else signed, 12) if cost else None,
         level=region.level,
         notices=(*region.space.notices, *_notices(region.views, verdicts)),
     )

@@ -61,16 +61,16 @@ class GaussianProcess:
         if not hasattr(self, "optimum_"):
             shifts = self._rng.normal(scale=_SHAKE, size=len(centres)) if self._rng else 0.0
             self._prior_mean = centres + shifts * self._prior_deviation
-        start = getattr(self, "optimum_", self._prior_mean)
+            self.optimum_: Floats = self._prior_mean
         best = minimize(
             self._cost,
-            start,
+            self.optimum_,
             jac=True,
             method="L-BFGS-B",
             bounds=np.transpose(bounds),
             options={"ftol": 1e-4, "maxfun": 60},
         )
-        self.optimum_: Floats = best.x
+        self.optimum_ = best.x
         self.log_evidence_ = -self._cost(best.x)[0] - len(y) * np.log(self._deviation)
         return self
 

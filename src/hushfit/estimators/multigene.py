@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 
-from hushfit.arrays import Floats, Integers
+from hushfit.arrays import Floats, Integers, significant
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.formula import Expression, Formula, Operator, Scale, WorkingRange
@@ -127,7 +127,7 @@ class MultigeneRegressor(FormulaEstimator):
         observed = WorkingRange.around(dataset.X, dataset.inputs, margin=0)
         offsets = np.array(observed.lower)
         # Twelve digits, so that the span from 0.1 to 0.4 prints as 0.3.
-        spans = np.array([float(f"{span:.12g}") or 1.0 for span in np.ptp(dataset.X, axis=0)])
+        spans = np.array([significant(span, 12) or 1.0 for span in np.ptp(dataset.X, axis=0)])
         spans[list(dataset.categories)] = 1
         features = features_of(dataset.inputs)
         scaled = feature_matrix(features, (dataset.X - offsets) / spans)

@@ -1,11 +1,12 @@
 """A whole formula: weighted genes over named inputs, with the range where it holds."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats
+from hushfit.arrays import Flags, Floats, significant
 from hushfit.columns import Column
 from hushfit.formula.bounds import WorkingRange, bound
 from hushfit.formula.expression import (
@@ -121,8 +122,7 @@ class Formula:
         return self
 
     def _with_digits(self, digits: int) -> "Formula":
-        def shorten(value: float) -> float:
-            return float(f"{value:.{digits}g}")
+        shorten = partial(significant, digits=digits)
 
         def shorten_leaf(leaf: Leaf) -> Leaf:
             return Constant(shorten(leaf.value)) if isinstance(leaf, Constant) else leaf

@@ -9,6 +9,7 @@ from html import escape
 
 import numpy as np
 
+from hushfit.arrays import significant
 from hushfit.columns import Column
 from hushfit.formula.expression import Expression, Indicator, Input, Operator, walk
 from hushfit.formula.formula import Formula, Scale
@@ -218,7 +219,7 @@ def _renderer(
         return style.indicator.format(style.name(name), style.name(level))
 
     def number(value: float) -> Piece:
-        return style.notation.number(float(f"{value:.{digits}g}") if digits else value)
+        return style.notation.number(significant(value, digits) if digits else value)
 
     return Renderer(replace(style.notation, number=number), leaf)
 

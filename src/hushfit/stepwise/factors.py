@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, significant
 from hushfit.formula import (
     Constant,
     Expression,
@@ -156,4 +156,4 @@ def _drawn_shapes(
 
 def _short(value: float) -> float:
     """Four significant digits, so that what is proved of a factor also holds of it as printed."""
-    return float(f"{value:.4g}")
+    return significant(value, 4)

@@ -75,13 +75,14 @@ def _orthonormal(current: Sum) -> tuple[Floats, list[Floats]]:
     directions, owners = current.tangent
     if not len(directions):
         return directions, []
-    correlations = directions @ directions.T + np.diag(current.brakes(_DAMPING))
-    unmixing = dtrtri(dpotrf(correlations, lower=True)[0], lower=True)[0]
-    owned = []
-    for place in range(len(current.products)):
-        own = unmixing.T[owners == place]
-        owned.append(dtrtri(dpotrf(own @ own.T, lower=True)[0], lower=True)[0] @ own)
-    return unmixing @ directions, owned
+    unmixing = _unmixing(directions @ directions.T + np.diag(current.brakes(_DAMPING)))
+    owned = (unmixing.T[owners == place] for place in range(len(current.products)))
+    return unmixing @ directions, [_unmixing(own @ own.T) @ own for own in owned]
+
+
+def _unmixing(products: Floats) -> Floats:
+    """The matrix that makes rows with these dot products orthonormal."""
+    return dtrtri(dpotrf(products, lower=True)[0], lower=True)[0]
 
 
 def _pairs(

@@ -94,7 +94,7 @@ def test_the_first_search_says_that_it_compiles(project, monkeypatch):
     def stop(*args, **options):
         raise InterruptedError
 
-    monkeypatch.setattr("hushfit.search.is_compiled", lambda: False)
+    monkeypatch.setattr("hushfit._search.genetic.is_compiled", lambda: False)
     monkeypatch.setattr("hushfit.fitting.fit", stop)
     with pytest.raises(InterruptedError):
         run_here(project)

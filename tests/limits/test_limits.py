@@ -83,7 +83,7 @@ def test_a_kernel_runs_when_no_folder_takes_its_compiled_code(tmp_path, monkeypa
 
     source = tmp_path / "kernel.py"
     source.write_text(
-        "from hushfit.search.compiling import entry_point\n"
+        "from hushfit._search.genetic.compiling import entry_point\n"
         "@entry_point\n"
         "def twice(x):\n"
         "    return 2 * x\n",

@@ -5,7 +5,7 @@ import pytest
 
 from hushfit.errors import HushfitError
 
-SOURCE = """from hushfit.search.compiling import entry_point
+SOURCE = """from hushfit._search.genetic.compiling import entry_point
 @entry_point
 def twice(x):
     return 2 * x

@@ -5,7 +5,7 @@ import pytest
 from numba import njit
 from numpy.testing import assert_allclose
 
-from hushfit.search import elementary
+from hushfit._search.genetic import elementary
 
 EDGES = [0.0, 1.0, -1.0, 0.5, -0.5, 2.0, -2.0, 3.0, -3.0, 709.0, 710.0, -800.0, 1e300, -1e300]
 SPECIAL = np.array([*EDGES, np.inf, -np.inf, np.nan])

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from hushfit.distilling.searching import GUARDED
+from hushfit._search.distill.searching import GUARDED
+from hushfit._search.genetic import Settings, running, search, state
 from hushfit.formula import Operation, Operator, WorkingRange, evaluate
 from hushfit.formula.expression import size, walk
-from hushfit.search import Settings, running, search, state
 
 EDITING = replace(GUARDED, generations=300, node_cost=0.003, error_floor=1e-3, front_nodes=40)
 RANGE = WorkingRange((-0.25,) * 3, (1.25,) * 3)

@@ -38,7 +38,7 @@ class _Reporter:
         return self._job.write(self._folder)
 
     def mention_compiling(self) -> None:
-        from hushfit.search import is_compiled
+        from hushfit._search.genetic import is_compiled
 
         if not is_compiled():
             self.update(message=COMPILING)

@@ -29,7 +29,7 @@ def notify(*lines: str) -> None:
 
 
 def mention_compiling() -> None:
-    from hushfit.search import is_compiled
+    from hushfit._search.genetic import is_compiled
 
     if not is_compiled():
         notify(COMPILING)

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import ndtri
 
+from hushfit._search.gaussian_process import GaussianProcess
 from hushfit.arrays import Floats
-from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.parallel import checkpoint
 
 Aim = tuple[float, float]

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 
-from hushfit.distilling import distil
+from hushfit._search.distill import distil
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.choices import directions
 from hushfit.formula import Formula

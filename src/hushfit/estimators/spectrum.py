@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._search.gaussian_process import GaussianProcess
 from hushfit.arrays import Floats, Integers, deviations, sample_rows
 from hushfit.columns import Column
-from hushfit.distilling.gaussian_process import GaussianProcess
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from hushfit._search.genetic.state import MAX_DEPTH, MAX_GENES
 from hushfit.errors import HushfitError
 from hushfit.formula import Operator
-from hushfit.search.state import MAX_DEPTH, MAX_GENES
 
 Value = TypeVar("Value")
 Grid = Annotated[

@@ -1,5 +1,5 @@
 """The default model's method: fit an accurate teacher, then search for a short formula like it."""
 
-from hushfit.distilling.distil import distil
+from hushfit._search.distill.distil import distil
 
 __all__ = ["distil"]

@@ -6,12 +6,11 @@ and the formula prints as it was found.
 
 import numpy as np
 
-from hushfit.formula import Operator
-from hushfit.search.compiling import Record, inlined, kernel, wide
-from hushfit.search.fitness import score
-from hushfit.search.randomness import below, normal, uniform
-from hushfit.search.state import CONSTANT, INPUT, NOTHING, Pool
-from hushfit.search.trees import (
+from hushfit._search.genetic.compiling import Record, inlined, kernel, wide
+from hushfit._search.genetic.fitness import score
+from hushfit._search.genetic.randomness import below, normal, uniform
+from hushfit._search.genetic.state import CONSTANT, INPUT, NOTHING, Pool
+from hushfit._search.genetic.trees import (
     arity,
     constant,
     descend,
@@ -20,6 +19,7 @@ from hushfit.search.trees import (
     random_input,
     random_leaf,
 )
+from hushfit.formula import Operator
 
 
 @kernel

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hushfit._search.genetic.compiling import Record
+from hushfit._search.genetic.settings import Settings
 from hushfit.arrays import Floats
 from hushfit.formula import Operator, WorkingRange
-from hushfit.search.compiling import Record
-from hushfit.search.settings import Settings
 
 Records = NDArray[Any]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hushfit.search.compiling import Record, inlined
+from hushfit._search.genetic.compiling import Record, inlined
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 

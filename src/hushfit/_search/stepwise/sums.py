@@ -8,11 +8,11 @@ from math import prod
 import numpy as np
 from scipy.linalg.lapack import dposv
 
+from hushfit._search.stepwise.factors import Factor
+from hushfit._search.stepwise.ways import AGAINST, POSITIVE, WITH, times
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.formula import Expression, Term
 from hushfit.formula.tidying import multiply_out
-from hushfit.stepwise.factors import Factor
-from hushfit.stepwise.ways import AGAINST, POSITIVE, WITH, times
 
 # Variation below this share of a product's mean is rounding error, which must not be fitted.
 _ROUNDING = 1e-5

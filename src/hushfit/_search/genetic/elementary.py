@@ -8,7 +8,7 @@ from math import factorial
 
 import numpy as np
 
-from hushfit.search.compiling import inlined
+from hushfit._search.genetic.compiling import inlined
 
 # ln 2 in two parts; the first has so few bits that multiplying it by an exponent is exact.
 _LN2_HIGH = 6.93147180369123816490e-01

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from hushfit._search.genetic.compiling import Record, inlined, kernel
+from hushfit._search.genetic.state import CONSTANT, INVALID
 from hushfit.formula import Operator
 from hushfit.formula.bounds import bound_operation
-from hushfit.search.compiling import Record, inlined, kernel
-from hushfit.search.state import CONSTANT, INVALID
 
 _bound_operation = kernel(bound_operation)
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._search.distill.copying import copies
+from hushfit._search.distill.lessons import Lesson
+from hushfit._search.distill.searching import GUARDED, PRECISION, Searcher
 from hushfit.arrays import Floats
-from hushfit.distilling.copying import copies
-from hushfit.distilling.lessons import Lesson
-from hushfit.distilling.searching import GUARDED, PRECISION, Searcher
 from hushfit.formula import Constant, Formula, Input
 from hushfit.formula.expression import walk
 

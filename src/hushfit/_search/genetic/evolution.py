@@ -6,14 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hushfit._search.genetic.breeding import cross_genes, cross_subtrees, invent, mutate
+from hushfit._search.genetic.compiling import (
+    Record,
+    entry_point,
+    inlined,
+    kernel,
+    source_digest,
+    wide,
+)
+from hushfit._search.genetic.edits import edit, prune
+from hushfit._search.genetic.fitness import score, settle
+from hushfit._search.genetic.randomness import below, uniform
+from hushfit._search.genetic.state import Pool, Records
+from hushfit._search.genetic.trees import collect_garbage
 from hushfit.arrays import Floats
-from hushfit.search.breeding import cross_genes, cross_subtrees, invent, mutate
-from hushfit.search.compiling import Record, entry_point, inlined, kernel, source_digest, wide
-from hushfit.search.edits import edit, prune
-from hushfit.search.fitness import score, settle
-from hushfit.search.randomness import below, uniform
-from hushfit.search.state import Pool, Records
-from hushfit.search.trees import collect_garbage
 
 SOURCE_DIGEST = source_digest()
 # An edited child that cuts its parent's error by this share is worth the cost of pruning.

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from hushfit._search.genetic.evolution import SOURCE_DIGEST, advance
+from hushfit._search.genetic.settings import Settings
+from hushfit._search.genetic.state import CONSTANT, FIRST_INPUT, INPUT, MEMBER, Records, new_pool
 from hushfit.arrays import Floats, Integers
 from hushfit.formula import Constant, Expression, Input, Operator, Term, WorkingRange
 from hushfit.parallel import checkpoint
-from hushfit.search.evolution import SOURCE_DIGEST, advance
-from hushfit.search.settings import Settings
-from hushfit.search.state import CONSTANT, FIRST_INPUT, INPUT, MEMBER, Records, new_pool
 
 # Candidates times rows between checks for Ctrl-C: about a tenth of a second.
 _WORK_AT_ONCE = 20_000_000

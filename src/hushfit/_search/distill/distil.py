@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hushfit.distilling.copying import copies
-from hushfit.distilling.laws import Law, best_law
-from hushfit.distilling.lessons import Lesson
-from hushfit.distilling.recipes import imagine_recipes
-from hushfit.distilling.searching import PRECISION, Searcher
-from hushfit.distilling.teacher import Teacher
+from hushfit._search.distill.copying import copies
+from hushfit._search.distill.laws import Law, best_law
+from hushfit._search.distill.lessons import Lesson
+from hushfit._search.distill.recipes import imagine_recipes
+from hushfit._search.distill.searching import PRECISION, Searcher
+from hushfit._search.distill.teacher import Teacher
 from hushfit.formula import Formula, WorkingRange
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.formula.tidying import tidy

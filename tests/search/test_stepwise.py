@@ -6,12 +6,12 @@ from numpy.testing import assert_allclose
 from scipy.optimize import curve_fit
 from sklearn.linear_model import LinearRegression
 
+from hushfit._search.stepwise import Domain, Goal, Stepwise, Sum, Vocabulary
+from hushfit._search.stepwise.factors import Factor
+from hushfit._search.stepwise.moves import promising
+from hushfit._search.stepwise.sums import Product
+from hushfit._search.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
 from hushfit.formula import Indicator, Input, Operator, WorkingRange, evaluate
-from hushfit.stepwise import Domain, Goal, Stepwise, Sum, Vocabulary
-from hushfit.stepwise.factors import Factor
-from hushfit.stepwise.moves import promising
-from hushfit.stepwise.sums import Product
-from hushfit.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform([1, 10, -1], [3, 50, 1], (200, 3))

@@ -1,9 +1,16 @@
 """The paper's ways to make a candidate: at random, by crossover and by mutation."""
 
-from hushfit.search.compiling import Record, inlined, kernel, wide
-from hushfit.search.randomness import below, normal, uniform
-from hushfit.search.state import CONSTANT, INPUT, Pool
-from hushfit.search.trees import constant, descend, graft, random_input, random_leaf, random_tree
+from hushfit._search.genetic.compiling import Record, inlined, kernel, wide
+from hushfit._search.genetic.randomness import below, normal, uniform
+from hushfit._search.genetic.state import CONSTANT, INPUT, Pool
+from hushfit._search.genetic.trees import (
+    constant,
+    descend,
+    graft,
+    random_input,
+    random_leaf,
+    random_tree,
+)
 
 _TRIES = 10
 _DEEPEST_MUTATION = 4

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
+from hushfit._search.stepwise.factors import Factor
+from hushfit._search.stepwise.sums import Product, Sum
+from hushfit._search.stepwise.ways import AGAINST, WITH, times
 from hushfit.arrays import Floats, Integers
-from hushfit.stepwise.factors import Factor
-from hushfit.stepwise.sums import Product, Sum
-from hushfit.stepwise.ways import AGAINST, WITH, times
 
 # Keeps the forecast from counting on constants moving farther than a straight line can tell.
 _DAMPING = 1e-5

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._search.genetic import Settings, search
+from hushfit._search.stepwise import Domain, Vocabulary
 from hushfit.arrays import Floats
 from hushfit.formula import Expression, Formula, Indicator, Input, Operator, WorkingRange, bound
 from hushfit.formula.expression import size, walk
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.formula.formula import Link
-from hushfit.search import Settings, search
-from hushfit.stepwise import Domain, Vocabulary
 
 # Differences below this share of the target's variance are rounding.
 PRECISION = 1e-14

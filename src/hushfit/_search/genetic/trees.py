@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from hushfit.formula import Operator
-from hushfit.search.compiling import inlined, kernel, wide
-from hushfit.search.guard import guard
-from hushfit.search.randomness import GOLDEN, below, scramble, uniform
-from hushfit.search.state import (
+from hushfit._search.genetic.compiling import inlined, kernel, wide
+from hushfit._search.genetic.guard import guard
+from hushfit._search.genetic.randomness import GOLDEN, below, scramble, uniform
+from hushfit._search.genetic.state import (
     CONSTANT,
     FIRST_INPUT,
     INPUT,
@@ -15,6 +14,7 @@ from hushfit.search.state import (
     Pool,
     Records,
 )
+from hushfit.formula import Operator
 
 
 @inlined

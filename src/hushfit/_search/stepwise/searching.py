@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hushfit._search.stepwise.factors import Vocabulary
+from hushfit._search.stepwise.moves import promising
+from hushfit._search.stepwise.sums import Goal, Product, Sum
 from hushfit.formula import Expression
 from hushfit.parallel import checkpoint
-from hushfit.stepwise.factors import Vocabulary
-from hushfit.stepwise.moves import promising
-from hushfit.stepwise.sums import Goal, Product, Sum
 
 _MOST_FACTORS = 4
 # Each step scores a fresh sample of parents and shapes, so it may miss what the next one finds.

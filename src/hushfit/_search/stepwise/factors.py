@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hushfit._search.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
 from hushfit.arrays import Floats, significant
 from hushfit.formula import (
     Constant,
@@ -18,7 +19,6 @@ from hushfit.formula import (
     bound,
 )
 from hushfit.formula.expression import evaluate, substitute, walk
-from hushfit.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
 
 # Shapes with constants are drawn about this many times in all, shared among the inputs.
 _DRAWS = 24

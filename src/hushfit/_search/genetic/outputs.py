@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from hushfit._search.genetic import elementary
+from hushfit._search.genetic.compiling import Record, inlined, kernel, summing, wide
+from hushfit._search.genetic.state import CONSTANT, FIRST_INPUT, INVALID, NOTHING, VALID, Pool
+from hushfit._search.genetic.trees import arity
 from hushfit.arrays import Floats
 from hushfit.formula import Operator
-from hushfit.search import elementary
-from hushfit.search.compiling import Record, inlined, kernel, summing, wide
-from hushfit.search.state import CONSTANT, FIRST_INPUT, INVALID, NOTHING, VALID, Pool
-from hushfit.search.trees import arity
 
 # Variation below this share of a gene's magnitude is rounding error, which must not be fitted.
 _ROUNDING = 1e-9

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from hushfit.distilling.lessons import Lesson
-from hushfit.distilling.searching import Searcher
+from hushfit._search.distill.lessons import Lesson
+from hushfit._search.distill.searching import Searcher
+from hushfit._search.stepwise import Goal, Stepwise, Sum, Vocabulary
 from hushfit.formula import Formula
 from hushfit.formula.formula import Link
-from hushfit.stepwise import Goal, Stepwise, Sum, Vocabulary
 
 # Multiples of the cost of size. The start is strict, so that the plainest terms come first.
 _OPENING = (20, 8, 3, 1.5, 1)

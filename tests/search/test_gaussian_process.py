@@ -6,7 +6,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, DotProduct, Matern, PairwiseKernel
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from hushfit.distilling.gaussian_process import GaussianProcess
+from hushfit._search.gaussian_process import GaussianProcess
 
 pytestmark = pytest.mark.parametrize("smooth", [False, True])
 RNG = np.random.default_rng(0)

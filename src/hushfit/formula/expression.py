@@ -80,6 +80,19 @@ _FUNCTIONS: dict[Operator, Callable[..., Floats]] = {
 }
 
 
+LN_10 = Constant(float(np.log(10)))
+
+
+def log10(argument: Expression) -> Operation:
+    return Operator.DIVIDE(Operator.LOG(argument), LN_10)
+
+
+def negated(expression: Expression) -> Expression:
+    if isinstance(expression, Constant):
+        return Constant(-expression.value)
+    return Operator.MULTIPLY(-1, expression)
+
+
 def evaluate(expression: Expression, X: Floats) -> Floats:
     """The value on each row of `X`; infinite or NaN where the expression is undefined."""
     with np.errstate(all="ignore"):

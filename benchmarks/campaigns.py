@@ -19,7 +19,8 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, Wh
 
 from hushfit.design.suggestions import SuggestRequest, suggest
 from hushfit.estimators.regressions import RegressionFamily
-from hushfit.tables import Roles, make_dataset, read_table
+from hushfit.measurements.panels import make_dataset
+from hushfit.tables import Roles, read_table
 
 TABLES = ("fullerene_yield", "concrete_slump_strength", "p3ht_cnt_conductivity")
 START = 8

@@ -14,6 +14,16 @@ def deviations(columns: Floats, *, if_constant: float) -> Floats:
     return np.where(np.ptp(columns, axis=0) > 0, columns.std(axis=0), if_constant)
 
 
+def spans_decades(values: Floats) -> bool:
+    """Whether they are spread evenly on a logarithmic scale, as 0.1, 1, 10 and 100 are."""
+    levels = np.unique(values)
+    if len(levels) < 3 or levels[0] <= 0 or levels[-1] < 20 * levels[0]:
+        return False
+    middle = np.median(levels)
+    on_logarithm = np.log(middle / levels[0]) / np.log(levels[-1] / levels[0])
+    return bool(abs(on_logarithm - 0.5) + 0.1 < abs((middle - levels[0]) / np.ptp(levels) - 0.5))
+
+
 def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
     """The positions of all `count` rows, or of `most` drawn at random, in order."""
     return np.sort(np.random.default_rng(seed).permutation(count)[:most])

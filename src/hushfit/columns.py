@@ -5,12 +5,16 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 
+from hushfit._core.units import is_unit
 from hushfit.errors import TableError
 
 _UNIT_IN_BRACKETS = re.compile(
-    r"(.*?\S)\s*(?:[(（]((?:[^()（）]|\([^()]*\))*)[)）]|\[([^\[\]]*)\])"
+    r"(.*?\S)(\s*)(?:[(（]((?:[^()（）]|\([^()]*\))*)[)）]|\[([^\[\]]*)\])"
 )
+# What stands before the argument in n(SiO2), c(NaOH), Fe(III) or log(t).
+_SYMBOL_AT_END = re.compile(r"(?<![^\W\d_])(?:(?P<function>log\d*|ln|lg|exp|sqrt)|[^\W\d_]{1,2})$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,20 +27,33 @@ class Column:
     label: str
     levels: tuple[str, ...] = ()
 
+    @staticmethod
+    def labelled(name: str, unit: str) -> str:
+        """A label such as "RMSE (dB)"."""
+        return f"{name} ({unit})" if unit else name
+
     @property
     def name(self) -> str:
         """The label without its unit."""
-        match = _UNIT_IN_BRACKETS.fullmatch(self.label)
-        return match[1] if match else self.label
+        return _name_and_unit(self.label)[0]
 
     @property
     def unit(self) -> str:
-        match = _UNIT_IN_BRACKETS.fullmatch(self.label)
-        return (match[2] or match[3] or "").strip() if match else ""
+        return _name_and_unit(self.label)[1]
 
     def show(self, value: float) -> str:
         """One of the column's values, as a person would write it."""
         return self.levels[int(value)] if self.levels else f"{value:.6g}"
+
+
+@lru_cache(maxsize=4096)
+def _name_and_unit(label: str) -> tuple[str, str]:
+    if not (match := _UNIT_IN_BRACKETS.fullmatch(label)):
+        return label, ""
+    name, unit = match[1], (match[3] or match[4] or "").strip()
+    symbol = None if match[2] else _SYMBOL_AT_END.search(name)
+    is_argument = symbol and name.isascii() and (symbol["function"] or not is_unit(unit))
+    return (label, "") if is_argument else (name, unit)
 
 
 def simplified(text: str) -> str:

@@ -153,7 +153,7 @@ def test_json_has_fine_steps_uncertainty_and_octaves(run):
         (across(changed("500", "26.6x")), "row 2, column '500 Hz': '26.6x' is not a number"),
         (across(changed("500", "<26.6")), "'<26.6' is not a number"),
         (across(changed("500", "-999")), "row 2, 500 Hz: -999 cannot be"),
-        (lines(["Specimen", *BANDS]), "a row for each specimen"),
+        (lines(["Specimen", *BANDS]), "no rows of specimens"),
         (lines(["Hz"], *down(BANDS)), "no column of numbers"),
         (lines(["Hz", "A"], *down(BANDS, COMMAS)), "row 2, column C: this column has no name"),
         (lines(["Hz", "A"], *down(BANDS, changed("500", "26,6"))), "row 12, column C"),

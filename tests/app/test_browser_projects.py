@@ -76,7 +76,7 @@ def test_from_the_sample_to_a_formula_its_files_and_a_second_batch(
     page.get_by_label("How many").fill("3")
     press(page, "Suggest specimens")
     expect(page.locator("#outcome tbody tr")).to_have_count(3)
-    sheet = list(csv.DictReader(fetch(page, "Download the sheet").decode("utf-8-sig").splitlines()))
+    sheet = list(csv.DictReader(fetch(page, "As CSV").decode("utf-8-sig").splitlines()))
     assert [float(row["Density (kg/m³)"]) for row in sheet] == [
         item["recipe"]["Density (kg/m³)"] for item in command("suggest", project, "--count", 3)
     ]
@@ -143,6 +143,9 @@ def test_the_columns_of_pasted_cells_are_chosen_and_remembered(page, folder):
         "ignore": [],
         "group": "Shift",
         "exclude": ["P3"],
+        "block": None,
+        "blank": [],
+        "confirm": [],
     }
 
 
@@ -224,7 +227,7 @@ def test_a_first_plan_keeps_to_its_ranges(page):
     expect(page.locator("#limits-0-error")).to_contain_text("both ends")
     page.get_by_label("Input 1: to").fill("60")
     press(page, "Make the plan")
-    sheet = list(csv.DictReader(fetch(page, "Download the sheet").decode("utf-8-sig").splitlines()))
+    sheet = list(csv.DictReader(fetch(page, "As CSV").decode("utf-8-sig").splitlines()))
     assert len(sheet) == 12
     assert all(20 <= float(row["Heat (°C)"]) <= 60 for row in sheet)
     assert {row["Glue"] for row in sheet} == {"PU", "latex"}

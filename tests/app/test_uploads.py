@@ -58,7 +58,7 @@ VARIANTS = {
     "gaps": text([["", *row] for row in [HEADER, *ROWS[:4], [], *ROWS[4:]]]),
     "mean": text([HEADER, *ROWS, ["Mean", *VALUES.mean(axis=0).tolist()]]),
     "notes": text([[*HEADER, "Date", "Notes"], *([*row, "1.5.2024", "ok"] for row in ROWS)]),
-    "unmeasured": text([HEADER, *ROWS, ["S20", 1, 2, "n/a"], ["S21", 1, "–", 3]]),
+    "unmeasured": text([HEADER, *ROWS, ["S20", 30, 990, "n/a"], ["S21", 25, "–", 3]]),
     "repeated": text([HEADER, *ROWS[:5], HEADER, *ROWS[5:]]),
     "cover": workbook(Cover=[["Trial of May"]], Data=[HEADER, *ROWS]),
     "merged": workbook("A1:D1", Data=[["Trial of May"], HEADER, *ROWS]),
@@ -90,9 +90,9 @@ def test_a_variant_gives_the_clean_numbers_alone_pasted_or_as_a_later_batch(clie
     assert_array_equal(used(client.post("/projects", files=file)), VALUES)
     if isinstance(content, str):
         assert_array_equal(used(client.post("/projects", data={"cells": content})), VALUES)
-    first = client.post("/projects", files={"files": ("a.csv", text([HEADER, ["F", 1, 2, 3]]))})
+    first = client.post("/projects", files={"files": ("a.csv", text([HEADER, ["F", 33, 1010, 3]]))})
     added = client.post(first.url.path.replace("/data", "/tables"), files=file)
-    assert_array_equal(used(added), [[1, 2, 3], *VALUES])
+    assert_array_equal(used(added), [[33, 1010, 3], *VALUES])
 
 
 def test_each_table_gets_its_own_sheet_without_being_chosen_again(client, faults, used):

@@ -64,7 +64,7 @@ def test_the_curve_is_listed_and_drawn_with_names_as_text(run, fit, panels):
         ("suggest rubber-pu", "holds no specimens"),
         ("suggest panels.json --maximize --minimize", "only one aim"),
         ("suggest panels.json --count 5000", "1 to 200"),
-        ("suggest panels.json --out next.xlsx", "written as CSV"),
+        ("suggest panels.json --out next.xls", "next.xlsx or .csv"),
         ("suggest panels.json --out panels.json", "may hold results"),
         ("suggest", "Give a MODEL"),
         ("suggest --range a=1..", "both ends"),

@@ -117,7 +117,10 @@ def test_the_reference_lists_exactly_the_options_of_each_command(name):
     cells = re.findall(r"(?m)^\| (`--.*?) \|", "\n".join([own, *shared]))
     command = main.get_command(click.Context(main), name)
     options = [
-        word for param in command.params if isinstance(param, click.Option) for word in param.opts
+        word
+        for param in command.params
+        if isinstance(param, click.Option)
+        for word in param.opts + param.secondary_opts
     ]
     assert sorted(re.findall(r"`(--[\w-]+)", " ".join(cells))) == sorted(options)
 

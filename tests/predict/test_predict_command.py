@@ -132,7 +132,7 @@ def test_out_writes_the_same_csv_but_never_over_an_input(table, tmp_path):
         (["rubber-pu", "densty=900"], "Did you mean 'Density (kg/m³)'"),
         (["rubber-pu", "absent.csv"], "absent.csv"),
         (["rubber-pu", *RECIPE, "--level", "nan"], "between 0 and 1"),
-        (["rubber-pu", *RECIPE, "--out", "answers.xlsx"], "answers.csv"),
+        (["rubber-pu", *RECIPE, "--out", "answers.ods"], "answers.xlsx or .csv"),
         (["absent", *RECIPE], "Cannot read the model absent"),
         ([__file__, *RECIPE], "damaged or is not a model"),
     ],

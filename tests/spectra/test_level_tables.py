@@ -5,6 +5,7 @@ from importlib.resources import files
 import pytest
 
 from hushfit.measurements.panels import load_dataset
+from hushfit.tables import Roles
 
 LEVELS = (files("hushfit") / "samples" / "room_levels_simulated.csv").read_text("utf-8")
 BANDS = [100, 125, 160, 200, 250, 315, 400, 500, 630, 800, 1000, 1250, 1600, 2000, 2500, 3150]
@@ -38,4 +39,5 @@ def test_predictions_are_not_checked_against_room_levels(run, write):
 
 
 def test_lengths_called_l1_and_l2_are_inputs(write):
-    assert len(load_dataset([write(down("Density"))]).inputs) == 3
+    dataset = load_dataset([write(down("Density"))], Roles(inputs=("density,l1,l2",)))
+    assert len(dataset.inputs) == 3

@@ -1,7 +1,8 @@
 import pytest
 
 from hushfit.errors import TableError
-from hushfit.tables import combine, make_dataset
+from hushfit.measurements.panels import make_dataset
+from hushfit.tables import combine
 
 RECIPES = "Specimen,Density (kg/m³),Glue\nA1,700,3\nA2,900,4\nA3,1100,5\n"
 
@@ -35,20 +36,22 @@ def test_a_filled_in_sheet_of_suggestions_is_one_more_batch(combined, widened):
 
 
 def test_recipes_are_joined_to_replicated_results_listing_the_rest(combined):
-    joined = combined(RECIPES, "Sample,Rw\na3,30\nA1,10\nA1,11\nA9,90\n")
-    assert joined.specimens == ("A1", "A1", "A3")
-    assert joined.numbers(1).tolist() == [700, 700, 1100]
-    assert joined.numbers(3).tolist() == [10, 11, 30]
-    assert [(row.what, row.reason) for row in joined.rows_left_out] == [
-        ("A2", "in 1.csv but not in 2.csv"),
+    recipes = "Specimen,Density\n" + "".join(f"A{k},{700 + 50 * k}\n" for k in range(9))
+    results = "Sample,Rw\na8,30\nA0,9\nA9,90\n" + "".join(f"A{k},1{k}\n" for k in range(7))
+    dataset = make_dataset(combined(recipes, results))
+    assert dataset.specimens == ("A0", "A0", "A1", "A2", "A3", "A4", "A5", "A6", "A8")
+    assert dataset.X[[0, 1, -1], 0].tolist() == [700, 700, 1100]
+    assert dataset.y[[0, 1, -1]].tolist() == [9, 10, 30]
+    assert [(row.what, row.reason) for row in dataset.rows_left_out] == [
+        ("A7", "in 1.csv but not in 2.csv"),
         ("A9", "in 2.csv but not in 1.csv"),
     ]
 
 
 def test_batches_of_results_are_stacked_before_they_are_joined(combined):
     joined = combined("Specimen,Rw\nA2,20\n", RECIPES, "Specimen,Rw\nA1,10\n")
-    assert joined.numbers(1).tolist() == [20, 10]
-    assert joined.numbers(2).tolist() == [900, 700]
+    assert joined.numbers(1)[:2].tolist() == [20, 10]
+    assert joined.numbers(2).tolist() == [900, 700, 1100]
 
 
 def test_names_that_differ_only_in_punctuation_are_not_joined(combined):

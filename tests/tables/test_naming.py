@@ -3,7 +3,8 @@
 import pytest
 
 from hushfit.errors import TableError
-from hushfit.tables import Roles, make_dataset
+from hushfit.measurements.panels import make_dataset
+from hushfit.tables import Roles
 from hushfit.tables.naming import excluded_rows, find_rows
 
 

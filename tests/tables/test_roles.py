@@ -3,7 +3,8 @@ import pytest
 
 from hushfit.columns import Column
 from hushfit.errors import TableError
-from hushfit.tables import Roles, make_dataset, to_csv
+from hushfit.measurements.panels import load_dataset, make_dataset
+from hushfit.tables import Roles, to_csv
 
 INPUTS = ["Fines (%)", "Density (kg/m³)", "Shift (mm)"]
 MEASURED = [3.1, 4.7, 2.2, 8.9, 5.5, 6.1, 7.3, 1.8, 9.4]
@@ -73,6 +74,15 @@ def test_an_input_that_happens_to_count_up_is_kept_with_a_notice(table, widened)
     assert "'Layers' goes up by 1" in dataset.notices[0]
 
 
+@pytest.mark.parametrize(("slope", "inputs"), [(0, ["b", "c"]), (3, ["a", "b", "c"])])
+def test_running_numbers_are_an_input_only_if_the_result_needs_them(slope, inputs, save):
+    rng = np.random.default_rng(0)
+    a, (b, c) = np.arange(1, 25), rng.choice([10, 20, 30], size=(2, 24))
+    y = (slope * a + 0.3 * b + 0.2 * c + rng.normal(size=24)).round(2)
+    path = save(to_csv(list("abcy"), np.column_stack([a, b, c, y])))
+    assert labels(load_dataset([path])) == inputs
+
+
 def test_the_target_is_rw_or_else_the_last_numbers(table, widened):
     text = widened("Cost", MEASURED, position=5)
     assert make_dataset(table(text)).target == Column("Rw (dB)")
@@ -120,8 +130,9 @@ def test_one_typo_in_numbers_is_refused(table, panels):
 
 
 def test_units_in_every_cell_do_not_make_a_category(table, widened):
-    with pytest.raises(TableError, match="put the unit in the header"):
-        make_dataset(table(widened("Thickness", ["10 mm", "15 mm", "20 mm"] * 3)))
+    dataset = make_dataset(table(widened("Thickness", ["10 mm", "15 mm", "20 mm"] * 3)))
+    assert dataset.inputs[0] == Column("Thickness (mm)")
+    assert dataset.X[:, 0].tolist() == [10, 15, 20] * 3
 
 
 def test_a_row_with_a_gap_is_left_out_and_listed(table, panels):
@@ -155,11 +166,6 @@ def test_any_header_is_a_name(table):
     assert dataset.X.tolist() == values[:, :-1].tolist()
 
 
-def test_a_computed_column_can_be_the_target(table, panels):
-    read = table(panels.replace("Rw", "STC")).with_column("Rw (dB)", [*MEASURED[:8], np.nan])
-    assert make_dataset(read).y.tolist() == MEASURED[:8]
-
-
 @pytest.mark.parametrize(
     ("roles", "message"),
     [
@@ -167,7 +173,7 @@ def test_a_computed_column_can_be_the_target(table, panels):
         (Roles(target="Specimen"), "'S1' is not a number"),
         (Roles(target="rw", inputs=("rw",)), "two roles"),
         (Roles(exclude=("S10",)), "no specimen 'S10'"),
-        (Roles(exclude=("S1,S2",)), "rows: 7, and a fit needs at least 8"),
+        (Roles(exclude=("S1,S2",)), ": 7, and a fit needs at least 8"),
         (Roles(ignore=("fines,density", "shift")), "no input"),
     ],
 )
@@ -179,11 +185,11 @@ def test_impossible_roles_are_refused(roles, message, table, panels):
 @pytest.mark.parametrize(
     ("header", "rows", "message"),
     [
-        ("a,y", [[i, 12] for i in range(20)], "'y' is constant"),
-        ("a,y", [[i % 7, i % 7] for i in range(20)], "rows: 7"),
+        ("a,y", [[i, 12] for i in range(20)], "'y' seems to be the result, but it is constant"),
+        ("a,y", [[i % 7, i % 7] for i in range(20)], "rows of 'y': 7"),
         ("a,a,y", [[i, -i, i] for i in range(9)], "several columns named 'a'"),
         ("a,b,", [[i, -i, i / 7] for i in range(9)], "column C has values but no header"),
-        ("a,b,y", [[i, -i, i if i < 9 else None] for i in range(20)], "empty in most rows"),
+        ("a,b,y", [[i, -i, i if i < 5 else None] for i in range(20)], "it has 5 values"),
         (",".join(f"x{i}" for i in range(52)), np.eye(52) + 0.5, "limit of 50"),
     ],
 )

@@ -50,11 +50,11 @@ def test_a_level_called_average_and_an_unnamed_centre_point_stay(load):
     assert len(load("a,b,c,y", *cube, "1.5,2,3,7.7").y) == 9
 
 
-def test_a_table_on_its_side_is_told_so(load):
+def test_a_table_on_its_side_is_turned(load):
     cells = [line.split(",") for line in (HEADER, *ROWS)]
     names = ",".join(["Specimen", *(f"S{k}" for k in range(9))])
-    with pytest.raises(TableError, match="transpose"):
-        load(names, *map(",".join, zip(*cells, strict=True)))
+    turned, upright = load(names, *map(",".join, zip(*cells, strict=True))), load(HEADER, *ROWS)
+    assert (turned.X.tolist(), turned.y.tolist()) == (upright.X.tolist(), upright.y.tolist())
 
 
 def test_a_dataset_knows_which_rows_of_its_table_it_holds(load):

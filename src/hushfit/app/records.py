@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -38,7 +38,7 @@ class Choices(Record):
     FILE = "project.json"
     tables: tuple[str, ...] = ()
     reading: ReadOptions = ReadOptions()
-    exceptions: dict[str, dict[str, str | None]] = {}
+    exceptions: dict[str, dict[str, Any]] = {}
     """By table: what must be read otherwise in one that was added later."""
     roles: Roles = Roles()
     area_m2: float | None = None

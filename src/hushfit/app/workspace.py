@@ -21,8 +21,9 @@ from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.measurements.panels import make_dataset
 from hushfit.model import load, rubber_pu
 from hushfit.model.file import parse
+from hushfit.predicting import Predictions
 from hushfit.report.folder import REPORT_FILE
-from hushfit.tables import Dataset, ReadOptions, Table, combine, read_file
+from hushfit.tables import Dataset, ReadOptions, Table, read_tables
 
 if TYPE_CHECKING:
     from hushfit.study import Settings
@@ -105,15 +106,16 @@ class Project:
 
     def predictions(self) -> dict[str, Path]:
         """The predicted tables, by their files' names."""
-        return {path.name: path for path in (self.folder / _PREDICTIONS).glob("*.csv")}
+        return {path.name: path for path in (self.folder / _PREDICTIONS).glob("[!.]*")}
 
-    def add_predictions(self, recipes: Upload, content: str | bytes) -> str:
-        """Keep them under a new name, which is returned."""
+    def add_predictions(self, recipes: Upload, predictions: Predictions) -> tuple[str, ...]:
+        """Keep them as a workbook and as CSV, under new names that are returned."""
         with _NAMING:
             hint = f"{recipes.folder_name(())}-predicted.csv"
             name = Upload(hint, recipes.content).file_name(self.predictions())
-            write_files({self.folder / _PREDICTIONS / name: content})
-        return name
+            paths = [self.folder / _PREDICTIONS / it for it in (f"{name[:-4]}.xlsx", name)]
+            write_files({path: predictions.file(path) for path in paths})
+        return tuple(path.name for path in paths)
 
     def cautions(self) -> tuple[str, ...]:
         """None are known of a model that came from elsewhere."""
@@ -190,7 +192,7 @@ def staged(uploads: Sequence[Upload], taken: Sequence[str] = ()) -> Iterator[lis
 
 
 def _read(paths: Sequence[Path], choices: Choices) -> Table:
-    return combine([read_file(path, choices.reading_of(path.name)) for path in paths])
+    return read_tables(paths, [choices.reading_of(path.name) for path in paths])
 
 
 @lru_cache(maxsize=8)

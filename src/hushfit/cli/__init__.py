@@ -12,6 +12,7 @@ from hushfit.garbage import collect_garbage_seldom
 from hushfit.wording import printable
 
 COMMANDS = (
+    "inspect",
     "fit",
     "predict",
     "export",

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 @click.argument("words", metavar="TABLE | NAME=VALUE...", nargs=-1, required=True)
 @shared.level
 @click.option("--extrapolate", is_flag=True, help="Give a marked number where support is lacking.")
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write CSV here.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="A .csv or .xlsx file."
+)
 @click.option(
     "--area",
     "area_m2",
@@ -60,7 +62,7 @@ def command(
     model = adapted(load(source), **changes)
     is_table = len(words) == 1 and ("=" not in words[0] or exists(words[0]))  # noqa: PTH110
     if is_table:
-        table = read_table(words[0], options)
+        table = read_table(words[0], options, keep_asides=True)
         predictions = predict_table(model, table, level=level, extrapolate=extrapolate)
     else:
         predictions = predict_recipe(model, words, level=level, extrapolate=extrapolate)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     "--out",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the CSV to this file.",
+    help="Write the spectra to this .csv or .xlsx file.",
 )
 @as_json
 @reading
@@ -41,15 +41,15 @@ def command(
     (L2), the background and the reverberation time (T). `hushfit example` writes a template.
     The spectra are printed as CSV, for `hushfit rate` and `hushfit fit`.
     """
+    from hushfit.files import write_files
     from hushfit.measurements.band_files import read_spectra
     from hushfit.measurements.levels import reduce_levels
-    from hushfit.tables import write_csv
 
     measured = read_spectra(levels, options)
     spectra = reduce_levels(measured, area_m2=area, volume_m3=volume)
     notify(measured.summary, *spectra.notices)
     if out:
-        write_csv(out, spectra.to_csv(), inputs=[levels])
+        write_files({out: spectra.file(out)}, inputs=[levels])
         notify(f"Wrote {out}.")
     if as_json:
         print_json(spectra.records())

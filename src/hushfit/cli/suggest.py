@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 @target_and_limits
 @click.option("--candidates", type=Path, metavar="TABLE", help="Choose among this table's rows.")
 @click.option("--target", "result", metavar="LABEL", help="The result's header in a first plan.")
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write CSV here.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="A .csv or .xlsx file."
+)
 @shared.level
 @shared.seed
 @shared.as_json

@@ -1,5 +1,6 @@
 """The options of commands that read tables."""
 
+from dataclasses import fields
 from functools import wraps
 from typing import Any
 
@@ -26,15 +27,35 @@ _READING = (
         "--decimal", metavar="MARK", callback=_character, help="In numbers: point or comma."
     ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+    click.option(
+        "--transpose/--no-transpose",
+        default=None,
+        help="Each specimen is a column, or a row.  [default: as the cells show]",
+    ),
 )
 _ROLES = (
     click.option(
-        "--target", metavar="COLUMN", help="What to predict.  [default: Rw, or the last numbers]"
+        "--target",
+        metavar="COLUMN",
+        multiple=True,
+        help="What to predict; repeat it for several.  [default: every result]",
     ),
     click.option("--inputs", metavar="COLUMNS", multiple=True, help="Use only these: a,b,c."),
     click.option("--ignore", metavar="COLUMNS", multiple=True, help="Do not use these."),
     click.option(
-        "--group", metavar="COLUMN", help="Rows that share its value are held out together."
+        "--group",
+        metavar="COLUMN",
+        help="Rows that share its value are held out together; or none.",
+    ),
+    click.option("--block", metavar="COLUMN", help="The blocks of a designed experiment."),
+    click.option(
+        "--blank",
+        metavar="[COLUMN=]MEANING",
+        multiple=True,
+        help="What an empty input means: zero, above or missing.",
+    ),
+    click.option(
+        "--confirm", metavar="COLUMNS", multiple=True, help="Their far-out values are no slips."
     ),
     click.option(
         "--exclude", metavar="SPECIMENS", multiple=True, help="Leave these out: S03,'row 7'."
@@ -49,7 +70,7 @@ def reading(command: Command) -> Command:
     def bundled(*args: Any, **values: Any) -> Any:
         from hushfit.tables import ReadOptions
 
-        options = ReadOptions(**take(values, "encoding", "delimiter", "decimal", "sheet"))
+        options = ReadOptions(**take(values, *(it.name for it in fields(ReadOptions))))
         return command(*args, options=options, **values)
 
     return with_options(bundled, _READING)
@@ -62,7 +83,7 @@ def roles(command: Command) -> Command:
     def bundled(*args: Any, **values: Any) -> Any:
         from hushfit.tables import Roles
 
-        chosen = Roles(**take(values, "target", "inputs", "ignore", "group", "exclude"))
+        chosen = Roles(**take(values, *(it.name for it in fields(Roles))))
         return command(*args, roles=chosen, **values)
 
     return with_options(bundled, _ROLES)

@@ -9,9 +9,10 @@ from hushfit.arrays import significant
 from hushfit.columns import Column
 from hushfit.design.proposal import Estimate, Recipe
 from hushfit.errors import HushfitError
+from hushfit.files import write_files
 from hushfit.limits import MAX_BATCH
 from hushfit.predicting import ANSWER_COLUMNS
-from hushfit.tables import to_csv, write_csv
+from hushfit.tables import table_file, to_csv
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,18 +41,22 @@ class Batch:
     def rows(self) -> list[list[object]]:
         """The sheet's cells. The target's are empty."""
         return [
-            [item.specimen, *item.recipe.texts().values(), "", *_answer_cells(item.estimate)]
+            [item.specimen, *item.recipe.record().values(), "", *_answer_cells(item.estimate)]
             for item in self.suggestions
         ]
 
     def to_csv(self) -> str:
         return to_csv(self.headers, self.rows())
 
+    def file(self, name: str | Path) -> bytes:
+        """As a workbook or as CSV, whichever the name ends in."""
+        return table_file(name, self.headers, self.rows())
+
     def save(self, path: Path) -> None:
-        """Write CSV for Excel. An earlier sheet may hold results, so it is never replaced."""
+        """An earlier sheet may hold results, so it is never replaced."""
         if path.exists():
             raise HushfitError(f"{path} exists, and may hold results. Choose another name.")
-        write_csv(path, self.to_csv())
+        write_files({path: self.file(path)})
 
     def records(self) -> list[dict[str, object]]:
         return [

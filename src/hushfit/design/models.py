@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.units import units_differ
 from hushfit.arrays import Floats
 from hushfit.columns import Column, simplified
 from hushfit.design.mixtures import Mixture, find_mixtures
@@ -12,7 +13,6 @@ from hushfit.design.space import Allowed, Space
 from hushfit.errors import HushfitError
 from hushfit.model import Model, Specimens
 from hushfit.tables.cells import folded
-from hushfit.tables.units import units_differ
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -13,7 +13,7 @@ from hushfit.design.space import Allowed, Space
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_INPUTS, MIN_DISTINCT_ROWS
 from hushfit.tables import is_number
-from hushfit.tables.units import is_quantity
+from hushfit.tables.quantities import is_quantity
 
 _GENERATED = 4_000
 _EXCHANGES = 3

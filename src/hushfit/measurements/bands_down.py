@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hushfit._core.units import is_unit
 from hushfit.acoustics.bands import band_frequency
 from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
@@ -24,7 +25,6 @@ from hushfit.measurements.band_cells import (
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables import Grid, is_missing, is_number
 from hushfit.tables.sheet import column_letters
-from hushfit.tables.units import is_unit
 
 _UNIT_OF_BANDS = re.compile(r"[(\[]?(?:db.{0,3}|s|sec)[)\]]?", re.IGNORECASE)
 

@@ -10,20 +10,23 @@ import numpy as np
 
 from hushfit import tables
 from hushfit.acoustics.bands import band_frequency, listed
-from hushfit.acoustics.curves import RW_OCTAVES
 from hushfit.acoustics.diagnosis import Diagnosis, diagnose
-from hushfit.acoustics.figures import RW, Figure, find_figure
+from hushfit.acoustics.figures import RW, Figure
 from hushfit.acoustics.surface_mass import SurfaceMass, find_surface_mass
 from hushfit.arrays import Floats, Integers
 from hushfit.errors import TableError
-from hushfit.measurements.band_columns import BandColumns, band_positions, read_bands
+from hushfit.limits import MAX_ROWS_TO_FIT
+from hushfit.measurements.band_columns import BandColumns, read_bands
 from hushfit.measurements.conditions import read_conditions
 from hushfit.measurements.level_tables import refuse_room_levels
-from hushfit.tables import Dataset, LeftOut, ReadOptions, Roles, Table, is_rw
+from hushfit.measurements.rated_tables import holds_insulation, with_ratings
+from hushfit.tables import Dataset, Description, ReadOptions, Roles, Table, is_rw
 from hushfit.tables.grid import DETECT
+from hushfit.tables.guessing import describe
 from hushfit.tables.naming import excluded_rows, find_columns
 from hushfit.tables.roles import AUTOMATIC
-from hushfit.tables.table import Field
+from hushfit.tables.selecting import select
+from hushfit.tables.sheet import too_many_rows
 from hushfit.wording import abridged
 
 
@@ -62,25 +65,38 @@ def load_dataset(
 
 
 def make_dataset(
-    table: Table, roles: Roles = AUTOMATIC, *, area_m2: float | None = None
+    table: Table,
+    roles: Roles = AUTOMATIC,
+    *,
+    known: Description | None = None,
+    area_m2: float | None = None,
 ) -> Dataset:
-    """Like that of `hushfit.tables`, but bands are rated, and a target of Rw gives `Panels`.
+    """The table's results, described afresh or as `known`. A result that is Rw gives `Panels`.
 
     The test window's area defaults to the table's own, as `reduce` writes it, or to 0.8 m².
     """
+    if len(table) > MAX_ROWS_TO_FIT:
+        raise too_many_rows(table.name, MAX_ROWS_TO_FIT)
     refuse_room_levels(table)
-    # A specimen is often excluded for its unreadable bands, so it goes before they are rated.
+    # A specimen is often excluded for its unreadable cells, so it goes before they are read.
     excluded = excluded_rows(table, roles.exclude)
+    names = tuple(table.specimens[row] for row in excluded)
     rows, table = np.delete(np.arange(len(table)), list(excluded)), table.without(excluded)
-    table, roles, ignored = _without_ignored_results(table, replace(roles, exclude=()))
-    figure = _figure_to_add(table, roles)
-    if figure:
-        table, roles = _with_figure(table, figure), replace(roles, target=figure.column.label)
-    dataset = tables.make_dataset(table, roles)
-    assert dataset.rows is not None
-    used, left_out = table.take(dataset.rows), dataset.columns_left_out + ignored
-    dataset = replace(dataset, rows=rows[dataset.rows], columns_left_out=left_out)
-    return _with_acoustics(dataset, used, figure, area_m2)
+    rated = with_ratings(table, roles)
+    table, description = rated.table, describe(rated.table, rated.roles, rated.claims, known)
+    description = rated.completed(description)
+    confirmed = find_columns([*table.labels, *description.labels], roles.confirm, table.name)
+
+    def finished(own: Dataset) -> Dataset:
+        assert own.rows is not None
+        assert own.unmeasured
+        unmeasured = replace(own.unmeasured, names=own.unmeasured.names + names)
+        used, own = table.take(own.rows), replace(own, rows=rows[own.rows], unmeasured=unmeasured)
+        return _with_acoustics(own, used, rated.added.get(own.target.label), area_m2)
+
+    main, *others = map(finished, select(table, description, confirmed).results)
+    notices = dict.fromkeys(notice for own in (main, *others) for notice in own.notices)
+    return replace(main, others=tuple(others), notices=tuple(notices))
 
 
 def whole_spectra(dataset: Dataset) -> Panels:
@@ -122,7 +138,7 @@ def _with_acoustics(
     """`used` holds the dataset's rows, and `figure` is the rating that was added as its target."""
     if not (figure or is_rw(dataset.target.label)):
         return dataset
-    bands = read_bands(used) if band_positions(used) else None
+    bands = read_bands(used) if holds_insulation(used) else None
     notices = [*dataset.notices, *(_on_bands(dataset, bands, figure) if bands else ())]
     if not is_rw(dataset.target.label):
         return replace(dataset, notices=tuple(notices))
@@ -139,55 +155,6 @@ def _with_acoustics(
 
 def _as_dataset(dataset: Dataset) -> dict[str, Any]:
     return {field.name: getattr(dataset, field.name) for field in fields(Dataset)}
-
-
-def _without_ignored_results(
-    table: Table, roles: Roles
-) -> tuple[Table, Roles, tuple[LeftOut, ...]]:
-    """An ignored band is not rated or modelled, and an ignored Rw gives way to the bands."""
-    if not (bands := band_positions(table)):
-        return table, roles, ()
-    ignored = find_columns(table, roles.ignore)
-    gone = sorted(at for at in ignored if at in bands or is_rw(table.labels[at]))
-    return (
-        replace(table, fields=tuple(f for at, f in enumerate(table.fields) if at not in gone)),
-        replace(roles, ignore=tuple(table.labels[at] for at in ignored.difference(gone))),
-        tuple(LeftOut(table.labels[at], "ignored, as asked") for at in gone),
-    )
-
-
-def _figure_to_add(table: Table, roles: Roles) -> Figure | None:
-    """The rating to work out from the bands, unless the table already holds the target."""
-    bands = band_positions(table)
-    figure = find_figure(roles.target) if roles.target else RW
-    if not bands or figure is None:
-        return None
-    if any(_holds(field, figure) and not field.missing.all() for field in table.fields):
-        return None
-    # A few sieve sizes or temperatures can look like bands, and then the result comes last.
-    is_spectrum = len(bands) >= len(RW_OCTAVES.bands_hz)
-    return figure if is_spectrum or roles.target or len(table.labels) - 1 in bands else None
-
-
-def _holds(field: Field, figure: Figure) -> bool:
-    return is_rw(field.label) if figure == RW else figure.is_named_by(field.label)
-
-
-def _with_figure(table: Table, figure: Figure) -> Table:
-    """The rating goes before the bands, so that what follows them counts as another result."""
-    rating = read_bands(table).rating()
-    values = figure.of(rating)
-    if np.isnan(values).all():
-        gaps = np.isnan(rating.values_db)
-        fullest = np.compress(~gaps[gaps.sum(axis=1).argmin()], rating.frequencies_hz)
-        raise TableError(
-            f"The bands in {table.name} cannot be rated: {figure.title} also needs "
-            f"{listed(set(rating.bands_of(figure.name)) - set(fullest))}. Add what is missing, or "
-            "name another --target."
-        )
-    *others, rated = table.with_column(figure.column.label, values).fields
-    others.insert(min(band_positions(table)), rated)
-    return replace(table, fields=tuple(f for f in others if f is rated or not _holds(f, figure)))
 
 
 def _numbers(table: Table) -> Floats:
@@ -223,8 +190,8 @@ def _on_bands(dataset: Dataset, bands: BandColumns, added: Figure | None) -> Ite
             )
     figure, rating = added or RW, bands.rating()
     if added:
-        yield f"{figure.title} is rated from the bands and is the target."
-    elif (differs := np.abs(figure.of(rating) - dataset.y) >= 1).any():
+        yield f"{figure.title} is rated from the bands."
+    if (differs := np.abs(figure.of(rating) - dataset.y) >= 1).any():
         names = abridged(list(compress(dataset.specimens, differs)))
         yield (
             f"{dataset.target.label!r} is 1 dB or more from the rating of the bands for "

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
 from hushfit.arrays import Flags, Floats
 from hushfit.measurements.readings import holds_room_levels, not_reduced
 from hushfit.measurements.spectra import Spectra
-from hushfit.tables import to_csv
+from hushfit.tables import table_file, to_csv
+from hushfit.tables.writing import Rows
 
 _MAIN = ("rw", "stc", "oitc")
 
@@ -30,9 +32,16 @@ class RatedSpectra:
     notes: list[str]
 
     def to_csv(self) -> str:
+        return to_csv(*self._sheet())
+
+    def file(self, name: str | Path) -> bytes:
+        """As a workbook or as CSV, whichever the name ends in."""
+        return table_file(name, *self._sheet())
+
+    def _sheet(self) -> tuple[list[str], Rows]:
         columns = [column.tolist() for column in self.numbers.values()]
         bounds = map(" ".join, self.lower_bounds)
-        return to_csv(
+        return (
             ["specimen", *self.numbers, "lower_bounds", "note"],
             zip(self.spectra.names, *columns, bounds, self.notes, strict=True),
         )

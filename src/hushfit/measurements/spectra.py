@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from hushfit.acoustics.bands import listed
 from hushfit.arrays import Flags, Floats
-from hushfit.tables import Source, to_csv
+from hushfit.tables import Source, table_file, to_csv
+from hushfit.tables.writing import Rows
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -53,10 +55,18 @@ class Spectra:
         ]
 
     def to_csv(self) -> str:
+        return to_csv(*self._sheet())
+
+    def file(self, name: str | Path) -> bytes:
+        """As a workbook or as CSV, whichever the name ends in."""
+        return table_file(name, *self._sheet())
+
+    def _sheet(self) -> tuple[list[str], Rows]:
         """One row for each specimen, with >= before a value at the limit of measurement."""
         # Cut off, not rounded: 22.149 must not become 22.15, and then 22.2 when it is rated.
         hundredths = np.trunc(np.round(self.values * 100, 6)) / 100 + 0.0
-        marked = np.char.add(np.where(self.at_limit, ">=", ""), np.char.mod("%.2f", hundredths))
-        cells = np.where(np.isnan(hundredths), "", marked)
+        cells = hundredths.astype(object)
+        limited = self.at_limit & ~np.isnan(hundredths)
+        cells[limited] = np.char.mod(">=%.2f", hundredths[limited])
         header = ["specimen", *self.details, *(f"{band:g}" for band in self.frequencies_hz)]
-        return to_csv(header, zip(self.names, *self.details.values(), *cells.T, strict=True))
+        return header, zip(self.names, *self.details.values(), *cells.T, strict=True)

@@ -75,6 +75,7 @@ def check_table(
         measured = measured if np.isnan(rated).all() else rated
     if measured is None:
         return None
+    measured = np.where(table.are_specimens, measured, np.nan)
     check = _check(model, X, measured, answers)
     if spectra and bands:
         return replace(check, band_rmse=spectra.rmse(bands.frequencies_hz, bands.values))

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.errors import TableError
+from hushfit.files import write_files
 from hushfit.model import Answers, Model
 from hushfit.model.spectrum import SpectrumModel
 from hushfit.model.spectrum_answers import SpectrumAnswers
@@ -19,10 +21,12 @@ from hushfit.tables import (
     describe_reading,
     parse_assignments,
     read_inputs,
+    table_file,
     to_csv,
-    write_csv,
 )
 from hushfit.tables.cells import plain
+from hushfit.tables.kinds import Kind
+from hushfit.tables.writing import Rows, is_workbook_name
 from hushfit.wording import printable
 
 ANSWER_COLUMNS = ("predicted", "lower", "upper", "note")
@@ -35,6 +39,8 @@ class Predictions:
     target: Column
     labels: tuple[str, ...]
     columns: tuple[list[str], ...]
+    amounts: dict[int, Floats] = field(default_factory=dict)
+    """By position, the values of the columns that a workbook should hold as numbers."""
     answers: Answers
     spectra: SpectrumAnswers | None = None
     check: Check | None = None
@@ -42,13 +48,18 @@ class Predictions:
     """How the table was read, and which of its rows were skipped or lack support."""
 
     def to_csv(self) -> str:
-        added = dict(zip(ANSWER_COLUMNS, self._answer_columns(), strict=True))
-        added |= self.spectra.columns() if self.spectra else {}
-        labels = [f"given {label}" if label in added else label for label in self.labels]
-        return to_csv([*labels, *added], zip(*self.columns, *added.values(), strict=True))
+        return to_csv(*self._sheet(self.columns))
+
+    def file(self, name: str | Path) -> bytes:
+        """As a workbook or as CSV, whichever the name ends in."""
+        columns: list[Iterable[object]] = list(self.columns)
+        for at, values in self.amounts.items() if is_workbook_name(name) else ():
+            pairs = zip(self.columns[at], values.tolist(), strict=True)
+            columns[at] = (text if math.isnan(value) else value for text, value in pairs)
+        return table_file(name, *self._sheet(columns))
 
     def save(self, path: Path, *, inputs: Iterable[Path] = ()) -> None:
-        write_csv(path, self.to_csv(), inputs=inputs)
+        write_files({path: self.file(path)}, inputs=inputs)
 
     def records(self) -> list[dict[str, object]]:
         """One item a row, keyed by `ANSWER_COLUMNS`. NaN stands where there is no number."""
@@ -63,6 +74,12 @@ class Predictions:
         has_curve = not math.isnan(self.answers.predicted[row])
         curve = self.spectra.lines(row) if self.spectra and has_curve else []
         return "\n".join([describe_answer(self.target, self.answers, row), *curve])
+
+    def _sheet(self, columns: Iterable[Iterable[object]]) -> tuple[list[str], Rows]:
+        added = dict(zip(ANSWER_COLUMNS, self._answer_columns(), strict=True))
+        added |= self.spectra.columns() if self.spectra else {}
+        labels = [f"given {label}" if label in added else label for label in self.labels]
+        return [*labels, *added], zip(*columns, *added.values(), strict=True)
 
     def _answer_columns(self) -> list[Iterable[object]]:
         answers = self.answers
@@ -81,6 +98,11 @@ def predict_table(
         target=model.target,
         labels=table.labels,
         columns=tuple(table.texts(index) for index in range(len(table.labels))),
+        amounts={
+            at: it.values
+            for at, it in enumerate(table.fields)
+            if it.kind is Kind.NUMBER and not it.form
+        },
         answers=answers,
         spectra=spectra,
         check=check_table(model, table, X, answers, spectra),
@@ -106,6 +128,7 @@ def predict_recipe(
             [column.show(value) if column.levels else plain(value)]
             for column, value in zip(model.inputs, recipe, strict=True)
         ),
+        amounts={at: np.array([x]) for at, x in enumerate(recipe) if not model.inputs[at].levels},
         answers=answers,
         spectra=_spectra(model, [recipe], answers),
     )

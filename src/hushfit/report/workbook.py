@@ -1,16 +1,15 @@
 """Tables as one Excel workbook, a sheet for each, at full precision."""
 
 import io
-import math
 from collections.abc import Mapping
 
 from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from hushfit.report.table import Cell, Table
+from hushfit.report.table import Table
+from hushfit.tables.writing import stored
 
 _HEADER_ROW = 3
 _NARROWEST, _WIDEST = 13, 70
@@ -29,9 +28,8 @@ def to_workbook(sheets: Mapping[str, Table]) -> bytes:
 
 def _fill(sheet: Worksheet, table: Table) -> None:
     lines = [[table.title], [], table.headers, *table.rows, [], [table.note or None]]
-    for row, line in enumerate(lines, start=1):
-        for column, value in enumerate(line, start=1):
-            _write(sheet, row, column, value)
+    for line in lines:
+        sheet.append([stored(sheet, value) for value in line])
     sheet["A1"].font = _BOLD
     for position in range(len(table.headers)):
         header = sheet.cell(_HEADER_ROW, position + 1)
@@ -40,12 +38,3 @@ def _fill(sheet: Worksheet, table: Table) -> None:
         width = max([_NARROWEST, *map(len, texts)]) + 2
         sheet.column_dimensions[get_column_letter(position + 1)].width = min(width, _WIDEST)
     sheet.freeze_panes = f"A{_HEADER_ROW + 1}"
-
-
-def _write(sheet: Worksheet, row: int, column: int, value: Cell) -> None:
-    if isinstance(value, str):
-        cell = sheet.cell(row, column, ILLEGAL_CHARACTERS_RE.sub(" ", value))
-        # Text stays text, even if it begins with "=".
-        cell.data_type, cell.quotePrefix = "s", True
-    elif value is not None and math.isfinite(value):
-        sheet.cell(row, column, value)

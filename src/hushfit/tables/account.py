@@ -1,13 +1,18 @@
 """The account that a run gives of its tables: what it read, used and left out."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
 
-from hushfit.tables.dataset import Dataset, LeftOut
+from hushfit.arrays import Floats
+from hushfit.tables.dataset import Dataset
+from hushfit.tables.description import InputColumn, LeftOut, ResultColumn, Variable
 from hushfit.tables.table import Table
 from hushfit.wording import abridged
 
 _MOST_REASONS = 16
+_BLANKS = {"zero": "an empty cell means none", "above": "an empty cell means the same as above"}
 
 
 def describe_reading(read: Table | Dataset) -> list[str]:
@@ -20,17 +25,64 @@ def describe_reading(read: Table | Dataset) -> list[str]:
 
 def describe_dataset(dataset: Dataset) -> list[str]:
     """The same, and then the columns that are used and those that are not."""
-    inputs = [
-        f"{column.label} [{abridged(column.levels)}]" if column.levels else column.label
-        for column in dataset.inputs
-    ]
-    return [
-        *describe_reading(dataset),
-        f"Target: {dataset.target.label}, in {len(dataset.y):,} rows",
-        f"Inputs: {', '.join(inputs)}",
-        *_by_reason("Columns left out", dataset.columns_left_out),
-        *dataset.notices,
-    ]
+    lines = describe_reading(dataset)
+    for role, label, remark in column_roles(dataset):
+        lines.append(f"{role + ':':8}{label}: {remark}")
+    return [*lines, *_by_reason("Columns left out", dataset.columns_left_out), *dataset.notices]
+
+
+def column_roles(dataset: Dataset) -> Iterator[tuple[str, str, str]]:
+    """The role, the label and a few words for each result and input."""
+    description = dataset.described
+    for own in dataset.results:
+        (result,) = (it for it in description.results if it.label == own.target.label)
+        rows = f"{_span(own.y)} in {len(own.y):,} rows"
+        yield "Result", result.label, "; ".join([rows, *_remarks(result)])
+    for it, values in zip(description.inputs, dataset.X.T, strict=True):
+        levels = f"a category: {abridged(it.column.levels)}" if it.column.levels else _span(values)
+        yield "Input", it.label, "; ".join([levels, *_remarks(it)])
+
+
+def description_record(dataset: Dataset) -> dict[str, Any]:
+    """All of it as plain data."""
+    description = dataset.described
+
+    def record(variable: Variable) -> dict[str, Any]:
+        parts = asdict(variable)
+        return parts.pop("column") | parts
+
+    return {
+        "target": dataset.target.label,
+        "inputs": [it.label for it in description.inputs],
+        "rows": len(dataset.y),
+        "results": {own.target.label: {"rows": len(own.y)} for own in dataset.results},
+        "columns": {it.label: record(it) for it in (*description.results, *description.inputs)},
+        "specimen": description.specimen,
+        "group": description.group,
+        "block": description.block,
+        "columns_left_out": {it.what: it.reason for it in description.unused},
+        "rows_left_out": [asdict(it) for it in dataset.rows_left_out],
+        "tables": [{"name": it.name, "reading": it.reading} for it in dataset.sources],
+        "notices": dataset.notices,
+    }
+
+
+def _span(values: Floats) -> str:
+    return f"{values.min():.6g} to {values.max():.6g}"
+
+
+def _remarks(variable: Variable) -> Iterator[str]:
+    if variable.form:
+        yield variable.form
+    if variable.readings:
+        stated = f", as {variable.mean} states it" if variable.mean else ""
+        yield f"the mean of the readings {abridged(variable.readings)}{stated}"
+    if variable.deviation:
+        yield f"its scatter is in {variable.deviation}"
+    if isinstance(variable, InputColumn) and variable.blank in _BLANKS:
+        yield _BLANKS[variable.blank]
+    if isinstance(variable, ResultColumn) and variable.bands:
+        yield f"a rating of the bands {variable.bands[0]} to {variable.bands[-1]}"
 
 
 def _by_reason(heading: str, left_out: Sequence[LeftOut]) -> list[str]:

@@ -1,21 +1,29 @@
 """What must be known about a zipped workbook before its cells are read.
 
 The reader sets aside memory for the whole rectangle around a sheet's cells, and the process dies
-if it cannot. So that rectangle is measured first. The reader also ignores number formats.
+if it cannot. So that rectangle is measured first. The reader also ignores number formats,
+what is hidden, and formulas that have no value.
 """
 
 import io
 import re
 import warnings
 from collections import defaultdict
+from pathlib import PurePosixPath
+from xml.etree import ElementTree
 from xml.parsers.expat import ParserCreate
 from zipfile import BadZipFile, ZipFile
 
 from hushfit.errors import TableError
 from hushfit.limits import MAX_UNPACKED_BYTES
-from hushfit.tables.sheet import Area, check_extent
+from hushfit.tables.sheet import Area, Marks, check_extent
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>""")
+_HIDDEN = re.compile(rb"""<(?:\w+:)?(?:row|col)\s[^<>]*\bhidden=["'](?:1|true)["'][^<>]*>""")
+_ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
+_FORMULA_CELL = re.compile(
+    rb"<c\s([^<>]*)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(?:<v>([^<]*)</v>|<v\s*/>)?\s*</c>"
+)
 _PERCENT_STYLE = re.compile(rb"""numFmtId=["'](?:9|10)["']|formatCode=["'][^<>]*%""")
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|[\\_*].')
 
@@ -40,7 +48,36 @@ def checked_kind(content: bytes, name: str) -> str:
         return "xlsx"
 
 
-def xlsx_percentages(content: bytes, title: str) -> list[Area]:
+def survey_xlsx(content: bytes, title: str) -> Marks:
+    with ZipFile(io.BytesIO(content)) as archive:
+        book = archive.read("xl/workbook.xml")
+        sheet = archive.read(_sheet_member(archive, book, title))
+    marks = Marks(percentages=_xlsx_percentages(content, title))
+    for tag in _HIDDEN.findall(sheet) if b"hidden" in sheet else ():
+        given = dict(_ATTRIBUTE.findall(tag))
+        if b"r" in given:
+            marks.hidden_rows.append(range(int(given[b"r"]) - 1, int(given[b"r"])))
+        elif b"min" in given:
+            marks.hidden_columns.append(range(int(given[b"min"]) - 1, int(given[b"max"])))
+    # A program that cannot calculate may store a zero, and ask Excel to do so on opening.
+    absent = (b"", b"0") if re.search(rb"""fullCalcOnLoad=["'](?:1|true)""", book) else (b"",)
+    for attributes, value in _FORMULA_CELL.findall(sheet):
+        place = _FILLED_CELL.match(b"<c " + attributes + b">")
+        if place and value in absent and dict(_ATTRIBUTE.findall(attributes)).get(b"t") != b"str":
+            marks.uncomputed.append((int(place[2]) - 1, _column_number(place[1]) - 1))
+    return marks
+
+
+def _sheet_member(archive: ZipFile, book: bytes, title: str) -> str:
+    sheets = ElementTree.fromstring(book).iterfind(".//{*}sheet")
+    (sheet,) = (sheet for sheet in sheets if sheet.get("name") == title)
+    (key,) = (value for name, value in sheet.items() if name.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    (target,) = (link.attrib["Target"] for link in links if link.get("Id") == key)
+    return str(PurePosixPath("/xl", target)).lstrip("/")
+
+
+def _xlsx_percentages(content: bytes, title: str) -> list[Area]:
     """A sheet's cells that show 0.35 as 35%."""
     with ZipFile(io.BytesIO(content)) as archive:
         styles = [archive.read(member) for member in archive.namelist() if "styles" in member]
@@ -74,12 +111,11 @@ def _column_number(letters: bytes) -> int:
     return sum((code - 64) * 26**place for place, code in enumerate(reversed(letters[:7].upper())))
 
 
-class OdsSurvey:
+class _OdsSurvey:
     """Follows the cells of an ods file, where one element can stand for a million rows."""
 
     def __init__(self, name: str) -> None:
-        self.percentages: dict[str, list[Area]] = defaultdict(list)
-        self.merged: dict[str, list[Area]] = defaultdict(list)
+        self.marks: dict[str, Marks] = defaultdict(Marks)
         self._name = name
         self._title = ""
         self._rows = self._columns = range(0)
@@ -89,17 +125,22 @@ class OdsSurvey:
         def count(key: str) -> int:
             return int(attributes.get(f"table:number-{key}", 1))
 
+        is_hidden = attributes.get("table:visibility", "visible") != "visible"
         if tag == "table:table":
             # All sheets are held in memory at once.
             self._earlier_rows = self._height
-            self._title, self._rows = attributes["table:name"], range(0)
+            self._title, self._rows, self._columns = attributes["table:name"], range(0), range(0)
         elif tag == "table:table-row":
             self._rows = range(self._rows.stop, self._rows.stop + count("rows-repeated"))
             self._columns = range(0)
-        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if is_hidden:
+                self.marks[self._title].hidden_rows.append(self._rows)
+        elif tag in ("table:table-column", "table:table-cell", "table:covered-table-cell"):
             self._columns = range(
                 self._columns.stop, self._columns.stop + count("columns-repeated")
             )
+            if is_hidden:
+                self.marks[self._title].hidden_columns.append(self._columns)
             if any(key.startswith(("office:", "table:formula")) for key in attributes):
                 self._note_cell(attributes.get("office:value-type"), count("rows-spanned"))
 
@@ -107,17 +148,18 @@ class OdsSurvey:
         self._height = self._earlier_rows + self._rows.stop
         self._width = max(self._width, self._columns.stop)
         check_extent(self._height, self._width, self._name)
-        top, left = self._rows.start, self._columns.start
+        top, left, marks = self._rows.start, self._columns.start, self.marks[self._title]
         if value_type == "percentage":
-            self.percentages[self._title].append(((top, left), (self._rows[-1], self._columns[-1])))
+            marks.percentages.append(((top, left), (self._rows[-1], self._columns[-1])))
         if rows_spanned > 1:
-            self.merged[self._title].append(((top, left), (top + rows_spanned - 1, left)))
+            marks.merged.append(((top, left), (top + rows_spanned - 1, left)))
 
 
-def survey_ods(content: bytes, name: str) -> OdsSurvey:
-    survey = OdsSurvey(name)
+def survey_ods(content: bytes, name: str) -> dict[str, Marks]:
+    """By the sheet's title."""
+    survey = _OdsSurvey(name)
     parser = ParserCreate()
     parser.StartElementHandler = survey.enter
     with ZipFile(io.BytesIO(content)) as archive:
         parser.Parse(archive.read("content.xml"), True)
-    return survey
+    return survey.marks

@@ -14,8 +14,12 @@ _MINUS = "-−–‐‑"
 _SPACERS = " \u00a0\u2009\u202f'’"
 _GAPS = frozenset(
     {"", "-", "--", "---", "–", "—", "−", "?", ".", "/", "n/a", "na", "n.a.", "n.a", "nan", "null"}
-    | {"n.d.", "nd", "k.a.", "missing", "not measured", "tbd", "<na>", "#n/a", "#nv", "#div/0!"}
-    | {"#value!", "#ref!", "#num!", "#name?"}
+    | {"n.d.", "nd", "k.a.", "n.b.", "n/d", "n.m.", "missing", "not measured", "tbd", "<na>"}
+)
+# A spreadsheet's errors in any language: #DIV/0!, #WERT!, #¿NOMBRE?, #N/A, #Н/Д, Err:502.
+_ERROR = re.compile(
+    r"#[¡¿]?[^\W\d_][\w/. ]*[!?]|#\w/\w|#(?:nv|yok|n\.d\.)|#[^\W\d]{6,}|(?:err|fehler):\d{3}",
+    re.IGNORECASE,
 )
 _OTHER_MARK = {".": ",", ",": "."}
 # How many times smaller or larger than the rest of its column a reading of 1.100 may be.
@@ -52,6 +56,24 @@ class Stored(str):
     __slots__ = ()
 
 
+class Uncomputed(str):
+    """Stands for a formula that a workbook holds without its value."""
+
+    __slots__ = ()
+
+
+class Absent(str):
+    """The empty cell of a specimen that one of two joined tables lacks."""
+
+    reason: str
+
+    @classmethod
+    def because(cls, reason: str) -> "Absent":
+        cell = cls()
+        cell.reason = reason
+        return cell
+
+
 @dataclass(frozen=True, slots=True)
 class Notation:
     """A file's decimal mark, if it shows one; `forced` if the user gave it."""
@@ -66,7 +88,30 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.casefold() in _GAPS and cell not in ("Na", "Nd")  # Sodium and neodymium.
+    if cell.casefold() in _GAPS:
+        return cell not in ("Na", "Nd")  # Sodium and neodymium.
+    return bool(_ERROR.fullmatch(cell))
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a gap is only left open, and does not say that the value is unknown."""
+    return cell in ("", "-", "--", "–", "—", "−", "/")
+
+
+def is_ditto(cell: str) -> bool:
+    return cell.casefold() in (
+        '"',
+        "''",
+        "„",
+        "”",
+        "〃",
+        '-"-',
+        "-||-",
+        "-ii-",
+        "ditto",
+        "dito",
+        "idem",
+    )
 
 
 def is_word(cell: str) -> bool:
@@ -119,6 +164,11 @@ def to_numbers(cells: Sequence[str], notation: Notation) -> Floats:
 
 def complaint(cell: str) -> str:
     """Why `to_numbers` gave NaN for a cell that is not a gap, and the remedy."""
+    if isinstance(cell, Uncomputed):
+        return (
+            "the cell holds a formula whose value was not saved. Open the workbook in Excel or "
+            "LibreOffice, and save it again."
+        )
     shown = repr(cell if len(cell) <= 40 else f"{cell[:40]}…")
     if is_ambiguous(cell):
         low, high = sorted(to_number(cell, mark) for mark in MARKS)

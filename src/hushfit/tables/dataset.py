@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
+from hushfit.tables.description import Description, LeftOut
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -16,12 +17,13 @@ class Source:
     """How it was read, in words: the sheet, or the encoding, separator and decimal mark."""
 
 
-@dataclass(frozen=True, slots=True)
-class LeftOut:
-    """A row or a column that is not used, and why."""
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Unmeasured:
+    """The specimens of a table that are not fitted: awaited, failed or excluded."""
 
-    what: str
-    reason: str
+    names: tuple[str, ...]
+    recipes: Floats
+    """Of those that have every input."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -37,12 +39,33 @@ class Dataset:
     rows: Integers | None = None
     """Each row's position in the table that the dataset was made from, if there was one."""
     groups: Integers | None = None
-    """The user's `--group` column, numbered from 0."""
+    """Rows that share a number are held out together."""
+    deviations: Floats | None = None
+    """The standard deviation of each row's readings, NaN where it is unknown."""
+    readings: Integers | None = None
+    """How many readings each row's value is the mean of; 0 where that is unknown."""
+    others: tuple["Dataset", ...] = ()
+    """The table's further results, each with the rows that have it."""
+    description: Description | None = None
+    unmeasured: Unmeasured | None = None
     sources: tuple[Source, ...] = ()
-    columns_left_out: tuple[LeftOut, ...] = ()
     rows_left_out: tuple[LeftOut, ...] = ()
     notices: tuple[str, ...] = ()
     """Choices that the user should check."""
+
+    @property
+    def results(self) -> tuple["Dataset", ...]:
+        """This one, and then the `others`."""
+        return self, *self.others
+
+    @property
+    def described(self) -> Description:
+        """Its table's description, or a plain one if it came from none."""
+        return self.description or Description.of(self.inputs, self.target)
+
+    @property
+    def columns_left_out(self) -> tuple[LeftOut, ...]:
+        return self.described.unused
 
     @property
     def categories(self) -> tuple[int, ...]:
@@ -55,12 +78,15 @@ class Dataset:
         return any("simulated" in source.name.casefold() for source in self.sources)
 
     def take(self, rows: Integers) -> "Dataset":
-        """The same dataset with only these rows."""
+        """This result alone, with only these rows."""
+        optional = {
+            name: getattr(self, name) for name in ("rows", "groups", "deviations", "readings")
+        }
         return replace(
             self,
             X=self.X[rows],
             y=self.y[rows],
             specimens=tuple(self.specimens[row] for row in rows),
-            rows=None if self.rows is None else self.rows[rows],
-            groups=None if self.groups is None else self.groups[rows],
+            others=(),
+            **{name: values[rows] for name, values in optional.items() if values is not None},
         )

@@ -1,19 +1,17 @@
-"""Reading and writing CSV."""
+"""Reading CSV and other delimited text."""
 
 import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from pathlib import Path
+from codecs import BOM_UTF8, BOM_UTF16_LE
+from collections.abc import Iterator, Sequence
 
-from hushfit.errors import HushfitError, TableError
-from hushfit.files import write_files
+from hushfit._core.units import is_unit
+from hushfit.errors import TableError
 from hushfit.limits import MAX_CELLS
-from hushfit.tables.cells import is_number, plain
+from hushfit.tables.cells import is_number
 from hushfit.tables.sheet import Row, Sheet, filled_rows
-from hushfit.tables.units import is_unit
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 # With cp1250 among them, the commonest unit in a Western file, kg/m³, is often read as kg/mł.
@@ -22,13 +20,17 @@ _SAMPLE_CHARACTERS = 4_000
 _NUMBER_AFTER_COMMA = re.compile(r',"?[-−]?\d')
 _NUMBER_AFTER_SEMICOLON = re.compile(r'(?<!,)[;\t] *"?[-−]?[\d.]+(?:,\d+)?"? *(?:[;\t]|$)')
 _UNIT_AFTER_COMMA = re.compile(r"[^,\n]+, ([^,\n]+)(?:\n-?\d+(?:,\d+)?)+\s*")
-_FORMULA = re.compile(r"'*\s*[-=+@].", re.DOTALL)
+FORMULA_START = re.compile(r"'*\s*[-=+@].", re.DOTALL)
 
 
-def read_delimited(content: bytes, name: str, encoding: str | None, delimiter: str | None) -> Sheet:
-    encoding = encoding or _detect_encoding(content)
+def read_delimited(
+    content: bytes, name: str, encoding: str | None, delimiter: str | None, *, insist: bool
+) -> Sheet:
+    if not encoding or (content.startswith((BOM_UTF8, BOM_UTF16_LE)) and not insist):
+        encoding = _detect_encoding(content)
     text = _decode(content, name, encoding)
-    delimiter = delimiter or _detect_delimiter(text, name)
+    if not delimiter or (text.count(delimiter) < text.count("\n") / 2 and not insist):
+        delimiter = _detect_delimiter(text, name)
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise TableError(f"{delimiter!r} cannot be the delimiter. Give one character, such as ';'.")
     if text.count(delimiter) > MAX_CELLS:
@@ -39,38 +41,11 @@ def read_delimited(content: bytes, name: str, encoding: str | None, delimiter: s
     return Sheet(rows=rows, row_numbers=numbers, reading=reading, delimiter=delimiter)
 
 
-def to_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
-    """CSV with numbers in full, None and NaN empty, and no text that a spreadsheet would run."""
-    output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows(
-        map(_written, row) for row in chain([header], rows)
-    )
-    return output.getvalue()
-
-
-def for_excel(text: str) -> bytes:
-    """What `to_csv` gave, with the byte-order mark that Excel needs to read m³."""
-    return text.encode("utf-8-sig")
-
-
-def write_csv(path: Path, text: str, *, inputs: Iterable[Path] = ()) -> None:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise HushfitError(f"The result is written as CSV. Name the file {path.stem}.csv.")
-    write_files({path: for_excel(text)}, inputs=inputs)
-
-
-def _written(value: object) -> str:
-    if isinstance(value, float):
-        return plain(value) if math.isfinite(value) else ""
-    text = "" if value is None else str(value)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return f"'{text}" if _FORMULA.match(text) and not is_number(text) else text
-
-
 def _unprotected(cell: str) -> str:
     """Undo the apostrophe that marks a cell as text."""
-    return cell[1:] if cell[:1] == "'" and (_FORMULA.match(cell) or is_number(cell[1:])) else cell
+    return (
+        cell[1:] if cell[:1] == "'" and (FORMULA_START.match(cell) or is_number(cell[1:])) else cell
+    )
 
 
 def _detect_encoding(content: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from hushfit.tables.cells import (
 )
 from hushfit.tables.dataset import Source
 from hushfit.tables.delimited import read_delimited
-from hushfit.tables.sheet import Sheet, column_letters
+from hushfit.tables.sheet import Sheet, check_extent, column_letters, filled_rows
 from hushfit.tables.workbook import is_workbook, read_workbook
 
 _SAMPLE_CELLS = 20_000
@@ -30,12 +30,16 @@ _SAMPLE_CELLS = 20_000
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """What to use in place of detection. `decimal` is "." or ","."""
+    """What to use in place of detection. `decimal` is "." or ",".
+
+    With `transpose`, each specimen is a column; None leaves that to the cells.
+    """
 
     encoding: str | None = None
     delimiter: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    transpose: bool | None = None
 
 
 DETECT = ReadOptions()
@@ -54,10 +58,38 @@ class Grid:
     notation: Notation
     hides_percentages: bool
     """Whether a cell that shows 35% arrives as 0.35."""
+    hidden_rows: frozenset[int] = frozenset()
+    """Among `row_numbers`."""
+    hidden_columns: frozenset[int] = frozenset()
+    is_transposed: bool = False
+    """If so, `rows` are the file's columns, and `row_numbers` count those."""
 
     def place(self, row: int, column: int) -> str:
         """Where `rows[row][column]` is, for a message."""
-        return f"{self.source.name}, row {self.row_numbers[row]}, column {column_letters(column)}"
+        across = f"row {column + 1}" if self.is_transposed else f"column {column_letters(column)}"
+        return f"{self.source.name}, {self.line(row)}, {across}"
+
+    def line(self, row: int) -> str:
+        """What the file calls `rows[row]`: "row 7", or "column G" if it is transposed."""
+        number = self.row_numbers[row]
+        return f"column {column_letters(number - 1)}" if self.is_transposed else f"row {number}"
+
+    def transposed(self) -> "Grid":
+        spaced = dict(zip(self.row_numbers, self.rows, strict=True))
+        empty = ("",) * len(self.rows[0])
+        check_extent(len(empty), self.row_numbers[-1], self.source.name)
+        whole = (spaced.get(number, empty) for number in range(1, self.row_numbers[-1] + 1))
+        rows, numbers = filled_rows(zip(*whole, strict=True), self.source.name)
+        return replace(
+            self,
+            source=replace(self.source, reading=f"{self.source.reading}, a specimen to a column"),
+            rows=rows,
+            row_numbers=numbers,
+            lengths=list(map(len, rows)),
+            hidden_rows=frozenset(column + 1 for column in self.hidden_columns),
+            hidden_columns=frozenset(number - 1 for number in self.hidden_rows),
+            is_transposed=True,
+        )
 
     def numbers(self, positions: Iterable[tuple[int, int]]) -> Floats:
         """The values at (row, column) positions in `rows`, which hold one kind of quantity.
@@ -73,19 +105,24 @@ class Grid:
         return values
 
 
-def read_grid(path: str | Path, options: ReadOptions = DETECT) -> Grid:
-    """Read CSV, TSV, xlsx, xls or ods. The content decides which, not the file's name."""
+def read_grid(path: str | Path, options: ReadOptions = DETECT, *, insist: bool = True) -> Grid:
+    """Read CSV, TSV, xlsx, xls or ods. The content decides which, not the file's name.
+
+    Unless told to `insist`, the file overrules an option that it shows to be meant for another.
+    """
     path = Path(path)
     content = _read_bytes(path)
     if is_workbook(content):
-        sheet = read_workbook(content, path.name, options.sheet)
+        sheet = read_workbook(content, path.name, options.sheet, insist=insist)
     else:
-        sheet = read_delimited(content, path.name, options.encoding, options.delimiter)
+        sheet = read_delimited(
+            content, path.name, options.encoding, options.delimiter, insist=insist
+        )
     if not sheet.rows:
         raise TableError(f"{path.name} is empty. It needs a header, and a row for each specimen.")
     lengths = list(map(len, sheet.rows))
     width = max(lengths)
-    notation = _notation(sheet, options.decimal)
+    notation = _notation(sheet, options.decimal, insist=insist)
     decimal = f", decimal {MARKS[notation.mark]}" if notation.mark else ""
     return Grid(
         source=Source(
@@ -98,6 +135,8 @@ def read_grid(path: str | Path, options: ReadOptions = DETECT) -> Grid:
         lengths=lengths,
         notation=notation,
         hides_percentages=sheet.hides_percentages,
+        hidden_rows=sheet.hidden_rows,
+        hidden_columns=sheet.hidden_columns,
     )
 
 
@@ -114,11 +153,9 @@ def _read_bytes(path: Path) -> bytes:
     return content
 
 
-def _notation(sheet: Sheet, decimal: str | None) -> Notation:
-    if decimal:
-        if decimal not in MARKS:
-            raise TableError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
-        return Notation(decimal, forced=True)
+def _notation(sheet: Sheet, decimal: str | None, *, insist: bool) -> Notation:
+    if decimal and decimal not in MARKS:
+        raise TableError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
     sample = list(islice(chain.from_iterable(sheet.rows), _SAMPLE_CELLS))
     marks = marks_shown(sample)
     # Commas between the cells imply decimal points, unless there are commas in numbers too.
@@ -128,4 +165,7 @@ def _notation(sheet: Sheet, decimal: str | None) -> Notation:
         and not any("," in c for c in filter(is_number, sample))
     ):
         marks = ["."]
-    return Notation(marks[0] if len(marks) == 1 else None)
+    shown = marks[0] if len(marks) == 1 else None
+    if decimal and (insist or shown in (None, decimal)):
+        return Notation(decimal, forced=True)
+    return Notation(shown)

@@ -8,30 +8,31 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
+from hushfit._core.units import is_unit
 from hushfit.arrays import Floats
 from hushfit.columns import Column, simplified
+from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded
-from hushfit.tables.units import is_quantity, is_unit
+from hushfit.tables.quantities import is_quantity
 
 UNLABELLED = "unnamed "
 _SAMPLE_CELLS = 1_000
+_FEWEST_NUMBERED = 6
 
 _NUMBER = "(?:id|no|nr|num|number|name|code|label|ref|index|idx|br|broj)"
 _THING = (
     "(?:run|test|trial|experiment|mix|mixture|panel|recipe|row|obs|observation|item|case|serial"
-    "|rep|replicate|rank|record|std|standard)"
+    "|rep|replicate|rank|record|std|standard|formulation)"
 )
-_SPECIMEN = re.compile(rf"(?:specimen|sample|probe|uzorak){_NUMBER}?|id|name|code|label|oznaka")
+_SPECIMEN = re.compile(
+    rf"(?:specimen|sample|probe|uzorak|muestra|[eé]chantillon|campione|amostra){_NUMBER}?"
+    "|id|name|code|label|oznaka"
+)
 _SURELY_COUNTS = re.compile(
     rf"(?:{_THING}|exp)(?:{_NUMBER}|order)|(?:batch|lot){_NUMBER}?|rbr|lfdnr"
 )
 # NR and BR are rubbers, and a test can last 7 or 28 days, so these must also go up in ones.
 _MAY_COUNT = re.compile(rf"{_NUMBER}|{_THING}|order|unnamed(?:\d+|[a-z]{{1,3}})")
-_NOTES = frozenset(
-    {"note", "notes", "comment", "comments", "remark", "remarks", "description", "why"}
-    | {"napomena", "bemerkung", "bemerkungen", "kommentar"}
-)
-_DATE_WORDS = frozenset({"date", "datum", "timestamp", "datetime"})
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(?:\d{{1,4}}[-./] ?\d{{1,2}}[-./] ?\d{{1,4}}\.?|(?:\d{{1,2}}[-. ]+)?{_MONTH}[-, ]+\d[\d, ]*)"
@@ -66,22 +67,23 @@ def classify(label: str, cells: NDArray[np.object_], values: Floats) -> Kind:
     if not cells.size:
         return Kind.EMPTY
     sample = cells[:: 1 + cells.size // _SAMPLE_CELLS].tolist()
-    numeric = _mostly(is_quantity, sample)
-    if not is_unit(Column(label).unit) and (kind := _by_header(label, values, numeric=numeric)):
+    numeric = 2 * np.isfinite(values).sum() >= values.size or _mostly(is_quantity, sample)
+    has_unit = is_unit(Column(label).unit)
+    if not has_unit and (kind := _by_header(label, values, numeric=numeric)):
         return kind
     if numeric:
         return Kind.NUMBER
     if _mostly(_DATE.fullmatch, sample):
-        return Kind.DATE
+        return Kind.NUMBER if has_unit else Kind.DATE  # A spreadsheet turns 12.5 into 12 May.
     return Kind.NAME if len(set(map(folded, sample))) > max(0.8 * len(sample), 1) else Kind.TEXT
 
 
 def _by_header(label: str, values: Floats, *, numeric: bool) -> Kind | None:
     header = words(label)
     name = "".join(header)
-    if is_notes(label) or (_NOTES.intersection(header) and not numeric):
+    if is_notes(label) or (vocabulary.NOTES.occur_in(Column(label).name) and not numeric):
         return Kind.NOTE
-    if _DATE_WORDS.intersection(header):
+    if vocabulary.DATE.occur_in(Column(label).name):
         return Kind.DATE
     numbers = np.unique(values[np.isfinite(values)])
     whole = np.all((numbers >= 0) & (numbers == numbers.round()))
@@ -94,15 +96,39 @@ def _by_header(label: str, values: Floats, *, numeric: bool) -> Kind | None:
     return Kind.COUNTER if counts and numeric and whole else None
 
 
+def numbers_its_rows(label: str, values: Floats) -> bool:
+    """Whether a column counts specimens or recipes, under a header that names no quantity."""
+    column, numbers = Column(label), values[np.isfinite(values)]
+    distinct = np.unique(numbers)
+    if len(distinct) < _FEWEST_NUMBERED or np.any((distinct < 0) | (distinct != distinct.round())):
+        return False
+    is_numbering = is_named_as_numbering(label)
+    is_named = any(it.occur_in(column.name) for it in (vocabulary.SETTING, vocabulary.DATE))
+    if is_unit(column.unit) or (is_named and not is_numbering):
+        return False
+    in_ones = np.mean(np.diff(distinct) == 1)
+    rises = bool(np.all(np.diff(numbers) >= 0))
+    if len(distinct) == len(numbers):
+        return bool(in_ones >= (0.6 if rises else 0.9))
+    return bool(is_numbering and rises and in_ones >= 0.6)
+
+
+def is_named_as_numbering(label: str) -> bool:
+    return vocabulary.NUMBERING.name("".join(words(label)[-1:]))
+
+
 def naming_column(columns: Sequence[tuple[str, Kind]]) -> int | None:
     """Among (label, kind) pairs, the position of the one that best names the specimens."""
     ranks = [
         (not _SPECIMEN.fullmatch(simplified(label)), kind is Kind.COUNTER, position)
         for position, (label, kind) in enumerate(columns)
-        if kind is Kind.NAME
-        or (kind is Kind.COUNTER and not folded(label).startswith(("batch", "lot", "rep")))
+        if kind is Kind.NAME or (kind is Kind.COUNTER and not _counts_groups(label))
     ]
     return min(ranks)[-1] if ranks else None
+
+
+def _counts_groups(label: str) -> bool:
+    return vocabulary.BATCH.occur_in(label) or folded(label).startswith("rep")
 
 
 def words(label: str) -> list[str]:
@@ -112,7 +138,7 @@ def words(label: str) -> list[str]:
 
 
 def is_notes(label: str) -> bool:
-    return "".join(words(label)) in _NOTES
+    return vocabulary.NOTES.name(Column(label).name)
 
 
 def is_rw(label: str) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.units import units_differ
+from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column, find_column, simplified
 from hushfit.errors import TableError
 from hushfit.tables.cells import MARKS, Notation, folded, is_ambiguous, to_number, to_numbers
 from hushfit.tables.kinds import words
+from hushfit.tables.quantities import share_of
 from hushfit.tables.table import Field, Table
-from hushfit.tables.units import units_differ
 
 Test = Callable[[str, str], bool]
 
@@ -75,8 +76,9 @@ def read_inputs(table: Table, columns: Sequence[Column]) -> Floats:
             f"{table.name} has no column {_listed(missing)}, which the model needs. "
             f"Its columns are: {', '.join(map(repr, table.labels))}."
         )
+    checked = table.are_specimens
     return np.column_stack(
-        [read_field(table.fields[pairs[index]], column) for index, column in enumerate(columns)]
+        [read_field(table.fields[pairs[at]], column, checked) for at, column in enumerate(columns)]
     )
 
 
@@ -85,16 +87,20 @@ def read_measured(table: Table, target: Column) -> Floats | None:
     pairs = match_labels([target.label], table, expected_by="the model")
     if not pairs or table.fields[pairs[0]].missing.all():
         return None
-    return table.numbers(pairs[0])
+    return read_field(table.fields[pairs[0]], target, table.are_specimens)
 
 
-def read_field(field: Field, column: Column) -> Floats:
-    """A column's numbers, or the positions of its levels; NaN where missing."""
+def read_field(field: Field, column: Column, checked: Flags) -> Floats:
+    """A column's numbers, or the positions of its levels, with NaN for a gap.
+
+    Anything else is refused in the rows that are `checked`, and is NaN in the others.
+    """
     if not column.levels:
-        return field.numbers()
+        field.take(np.flatnonzero(checked & np.isnan(field.values))).numbers()
+        return field.values
     positions = _level_positions(column)
     values = np.array([positions.get(folded(cell), math.nan) for cell in field.cells])
-    for row in np.flatnonzero(np.isnan(values) & ~field.missing).tolist():
+    for row in np.flatnonzero(np.isnan(values) & ~field.missing & checked).tolist():
         raise TableError(f"{field.place(row)}: {_unknown_level(field.cells[row], column)}")
     return values
 
@@ -115,6 +121,7 @@ def parse_value(text: str, column: Column) -> float:
             f"{column.label}: {text!r} could be {low:g} or {high:g}. Write {low:g} or {high:g}."
         )
     value = float(to_numbers([number], Notation("."))[0])
+    value = share_of(number) if math.isnan(value) and ":" in number else value
     if math.isnan(value):
         raise TableError(f"{column.label}: {text!r} is not a number. Give one, such as 12.5.")
     return value

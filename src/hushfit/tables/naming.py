@@ -10,12 +10,23 @@ from hushfit.tables.dataset import Dataset
 from hushfit.tables.table import Table
 
 
-def find_columns(table: Table, items: Sequence[str]) -> set[int]:
-    known = {simplified(text) for label in table.labels for text in (label, Column(label).name)}
-    return {
-        find_column(name, table.labels, where=table.name)
-        for name in _names(items, lambda text: simplified(text) in known)
-    }
+def find_columns(labels: Sequence[str], items: Sequence[str], where: str) -> tuple[str, ...]:
+    """The labels that the items name, in their order."""
+    labels = list(dict.fromkeys(labels))
+    known = {simplified(text) for label in labels for text in (label, Column(label).name)}
+    names = _names(items, lambda text: simplified(text) in known)
+    return tuple(dict.fromkeys(labels[find_column(name, labels, where=where)] for name in names))
+
+
+def pinned(table: Table, items: Sequence[str]) -> tuple[str, ...]:
+    """The same specimens, named so that they stay the same whatever tables come or go."""
+    by_name, first = _positions(table.specimens), table.fields[0]
+    names = []
+    for rows in _rows_named(table, items).values():
+        name = table.specimens[rows[0]]
+        is_own = name != table.row_name(rows[0]) and by_name[folded(name)] == rows
+        names += [name] if is_own else [f"{first.files[row]}, {first.line(row)}" for row in rows]
+    return tuple(dict.fromkeys(names))
 
 
 def excluded_rows(table: Table, items: Sequence[str]) -> dict[int, str]:
@@ -43,7 +54,11 @@ def _rows_named(table: Table, items: Sequence[str]) -> dict[str, list[int]]:
     """The positions that each name stands for: a specimen's, or else a row's, as "row 7" or 7."""
     if not items:
         return {}
-    by_row = _positions(map(table.row_name, range(len(table))))
+    first, every = table.fields[0], range(len(table))
+    # A later batch does not change what "row 7" means, but its own rows need their file's name.
+    by_row = _positions(first.line(row) if table.batches[row] == 0 else "" for row in every)
+    by_row = {line: rows for line, rows in by_row.items() if len(set(first.files[rows])) == 1}
+    by_row |= _positions(f"{first.files[row]}, {first.line(row)}" for row in every)
     known = by_row | _positions(table.specimens)
     found = {}
     for name in _names(items, lambda text: folded(text) in known):

@@ -1,7 +1,7 @@
 """What the reader of each file format returns, and the size at which they all stop."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from hushfit.errors import TableError
 from hushfit.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS_TO_PREDICT
@@ -13,6 +13,18 @@ Area = tuple[tuple[int, int], tuple[int, int]]
 """The (row, column) of the top left and of the bottom right cell, from 0."""
 
 
+@dataclass(slots=True)
+class Marks:
+    """What a workbook says of a sheet besides its values. Rows and columns count from 0."""
+
+    percentages: list[Area] = field(default_factory=list)
+    merged: list[Area] = field(default_factory=list)
+    uncomputed: list[tuple[int, int]] = field(default_factory=list)
+    """Formulas that were saved without their values."""
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sheet:
     rows: list[Row]
@@ -20,6 +32,9 @@ class Sheet:
     reading: str
     delimiter: str | None = None
     hides_percentages: bool = False
+    hidden_rows: frozenset[int] = frozenset()
+    """As a spreadsheet counts."""
+    hidden_columns: frozenset[int] = frozenset()
 
 
 def filled_rows(rows: Iterable[Row], name: str) -> tuple[list[Row], list[int]]:

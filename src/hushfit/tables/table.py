@@ -1,23 +1,23 @@
 """A table: labelled columns, with a row for each specimen."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.errors import TableError
-from hushfit.limits import MAX_ROWS_TO_PREDICT
 from hushfit.tables import kinds
-from hushfit.tables.cells import Stored, complaint, is_missing, plain, to_numbers
-from hushfit.tables.dataset import LeftOut, Source
-from hushfit.tables.grid import DETECT, Grid, ReadOptions, read_grid
-from hushfit.tables.layout import find_layout
-from hushfit.tables.sheet import column_letters, too_many_rows
+from hushfit.tables.cells import complaint, is_missing, plain
+from hushfit.tables.dataset import Source
+from hushfit.tables.description import LeftOut
+from hushfit.tables.sheet import column_letters
+
+_BY_ROW = ("cells", "values", "deviations", "files", "rows")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -28,8 +28,18 @@ class Field:
     cells: NDArray[np.object_]
     values: Floats
     """NaN wherever the cell is not a number."""
+    deviations: Floats
+    """What a cell gives after ±, or else NaN."""
     files: NDArray[np.object_]
     rows: Integers
+    """As a spreadsheet counts. In a sheet that lies across they are its columns, and negative."""
+    heading: str = ""
+    """What stands above the label, such as "Results"."""
+    form: str = ""
+    """How its cells were read, in words, unless they are bare numbers."""
+    aside: str = ""
+    """Why it is no part of the table, if it is hidden or stands apart."""
+    numbers_rows: bool = False
 
     @cached_property
     def missing(self) -> Flags:
@@ -41,10 +51,17 @@ class Field:
 
     @cached_property
     def kind(self) -> kinds.Kind:
+        if self.numbers_rows:
+            return kinds.Kind.COUNTER
         return kinds.classify(self.label, self.cells[~self.missing], self.values[~self.missing])
 
     def place(self, position: int) -> str:
-        return f"{self.files[position]}, row {self.rows[position]}, column {self.label!r}"
+        across = "column" if self.rows[position] > 0 else "row"
+        return f"{self.files[position]}, {self.line(position)}, {across} {self.label!r}"
+
+    def line(self, position: int) -> str:
+        number = int(self.rows[position])
+        return f"row {number}" if number > 0 else f"column {column_letters(-number - 1)}"
 
     def numbers(self) -> Floats:
         for position in np.flatnonzero(np.isnan(self.values) & ~self.missing).tolist():
@@ -52,12 +69,33 @@ class Field:
         return self.values.copy()
 
     def take(self, positions: Integers) -> "Field":
+        taken: dict[str, Any] = {name: getattr(self, name)[positions] for name in _BY_ROW}
+        return replace(self, **taken)
+
+    def followed_by(self, other: "Field") -> "Field":
+        both = ((name, (getattr(self, name), getattr(other, name))) for name in _BY_ROW)
+        joined: dict[str, Any] = {name: np.concatenate(parts) for name, parts in both}
+        return replace(self, **joined)
+
+    def or_else(self, other: "Field") -> "Field":
+        """With the other's cell wherever this one has a gap."""
+        rows = np.arange(len(self.cells))
+        lacks = self.missing & (~other.missing | (self.cells == "") & (other.cells != ""))
+        return self.followed_by(other).take(np.where(lacks, rows + len(rows), rows))
+
+    def holding(self, label: str, values: ArrayLike = np.nan) -> "Field":
+        """A computed column for the same rows. NaN is a missing value."""
+        numbers = np.broadcast_to(np.asarray(values, dtype=np.float64), len(self.cells))
+        finite = np.isfinite(numbers)
+        cells = np.full(len(numbers), "", dtype=object)
+        cells[finite] = list(map(plain, numbers[finite].tolist()))
         return Field(
-            label=self.label,
-            cells=self.cells[positions],
-            values=self.values[positions],
-            files=self.files[positions],
-            rows=self.rows[positions],
+            label=label,
+            cells=cells,
+            values=np.where(finite, numbers, np.nan),
+            deviations=np.full(len(numbers), np.nan),
+            files=self.files,
+            rows=self.rows,
         )
 
 
@@ -66,7 +104,11 @@ class Table:
     sources: tuple[Source, ...]
     fields: tuple[Field, ...]
     rows_left_out: tuple[LeftOut, ...] = ()
-    """Summaries, remarks, repeated headers, and rows that found no partner in a join."""
+    """Remarks, repeated headers, summaries and hidden rows."""
+    asides: frozenset[int] = frozenset()
+    """In a table to predict, the positions of the summaries and hidden rows, which stay."""
+    batches: Integers
+    """For each row, how many tables of other specimens came before its own."""
 
     def __len__(self) -> int:
         return len(self.fields[0].cells)
@@ -101,14 +143,23 @@ class Table:
         names = [""] * len(self) if column is None else self.fields[column].cells
         return tuple(str(name) or self.row_name(position) for position, name in enumerate(names))
 
+    @property
+    def are_specimens(self) -> Flags:
+        return ~np.isin(np.arange(len(self)), list(self.asides))
+
     def row_name(self, position: int) -> str:
         first = self.fields[0]
         file = f"{first.files[position]}, " if len(self.sources) > 1 else ""
-        return f"{file}row {first.rows[position]}"
+        return file + first.line(position)
+
+    def field(self, label: str) -> Field:
+        return self.fields[self.labels.index(label)]
 
     def texts(self, index: int) -> list[str]:
         """A column as typed, except that numbers have a decimal point and no other marks."""
         field = self.fields[index]
+        if field.form:
+            return field.cells.tolist()
         return [
             cell if math.isnan(value) or _reads_as(cell, value) else plain(value)
             for cell, value in zip(field.cells, field.values.tolist(), strict=True)
@@ -119,7 +170,8 @@ class Table:
         return self.fields[index].numbers()
 
     def take(self, positions: Integers) -> "Table":
-        return replace(self, fields=tuple(field.take(positions) for field in self.fields))
+        fields = tuple(field.take(positions) for field in self.fields)
+        return replace(self, fields=fields, batches=self.batches[positions], asides=frozenset())
 
     def without(self, reasons: Mapping[int, str]) -> "Table":
         """This table less the rows at these positions, each of which is listed with its reason."""
@@ -127,61 +179,9 @@ class Table:
         kept = self.take(np.delete(np.arange(len(self)), list(reasons)))
         return replace(kept, rows_left_out=self.rows_left_out + left_out)
 
-    def with_column(self, label: str, values: ArrayLike) -> "Table":
-        """This table with a computed column at its end. NaN is a missing value."""
-        numbers = np.asarray(values, dtype=np.float64).reshape(len(self))
-        cells = np.array([plain(x) if np.isfinite(x) else "" for x in numbers], dtype=object)
-        numbers = np.where(np.isfinite(numbers), numbers, np.nan)
-        field = replace(self.fields[0], label=label, cells=cells, values=numbers)
-        return replace(self, fields=(*self.fields, field))
-
-
-def read_table(
-    path: str | Path, options: ReadOptions = DETECT, *, max_rows: int = MAX_ROWS_TO_PREDICT
-) -> Table:
-    """The table in a file, without its titles, units, summaries and remarks."""
-    return to_table(read_grid(path, options), max_rows=max_rows)
-
-
-def to_table(grid: Grid, *, max_rows: int = MAX_ROWS_TO_PREDICT) -> Table:
-    layout = find_layout(grid)
-    if len(layout.body) > max_rows:
-        raise too_many_rows(grid.source.name, max_rows)
-    cells = np.array([grid.rows[row] for row in layout.body], dtype=object)
-    rows = np.array(grid.row_numbers, dtype=np.intp)[layout.body]
-    files = np.array([grid.source.name], dtype=object).repeat(len(rows))
-    fields = tuple(
-        Field(
-            label=label or kinds.UNLABELLED + column_letters(index),
-            cells=column,
-            values=to_numbers(column.tolist(), grid.notation),
-            files=files,
-            rows=rows,
-        )
-        for index, (label, column) in enumerate(zip(layout.labels, cells.T, strict=True))
-        if label or any(column)
-    )
-    if grid.hides_percentages:
-        _refuse_fractions(fields)
-    source = grid.source
-    if layout.header_row > 1:
-        source = replace(source, reading=f"{source.reading}, header in row {layout.header_row}")
-    return Table(sources=(source,), fields=fields, rows_left_out=layout.left_out)
-
 
 def _reads_as(cell: str, value: float) -> bool:
     try:
         return float(cell) == value
     except ValueError:
         return False
-
-
-def _refuse_fractions(fields: Sequence[Field]) -> None:
-    for field in fields:
-        stored = field.values[[isinstance(cell, Stored) for cell in field.cells]]
-        if "%" in field.label and stored.any() and np.abs(stored).max() <= 1:
-            value = stored[np.flatnonzero(stored)[0]]
-            raise TableError(
-                f"{field.files[0]}, column {field.label!r}: in this file format, {value:g} may "
-                f"stand for {value:g}% or {100 * value:g}%. Save the workbook as xlsx or CSV."
-            )

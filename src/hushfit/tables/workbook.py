@@ -2,12 +2,13 @@
 
 import io
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from hushfit.errors import TableError
-from hushfit.tables.cells import Stored, folded, is_number, is_word
-from hushfit.tables.sheet import Area, Row, Sheet, check_extent, filled_rows
+from hushfit.tables.cells import Stored, Uncomputed, folded, is_number, is_word
+from hushfit.tables.sheet import Marks, Row, Sheet, check_extent, filled_rows
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -27,7 +28,8 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _XLS))
 
 
-def read_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
+def read_workbook(content: bytes, name: str, wanted: str | None, *, insist: bool) -> Sheet:
+    """Unless told to `insist` on the sheet that is `wanted`, a workbook of one gives that one."""
     from python_calamine import CalamineWorkbook
 
     from hushfit.tables import archive
@@ -36,14 +38,17 @@ def read_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
         kind = archive.checked_kind(content, name) if content.startswith(_ZIP) else "xls"
         ods = archive.survey_ods(content, name) if kind == "ods" else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        title = _named_sheet(book, wanted, name) if wanted else _only_table(book, name)
-        sheet = book.get_sheet_by_name(title, load_merged_cells=not ods)
-        if ods:
-            percentages, merged = ods.percentages[title], ods.merged[title]
+        if wanted and (insist or len(book.sheet_names) > 1):
+            title = _named_sheet(book, wanted, name)
         else:
-            percentages = archive.xlsx_percentages(content, title) if kind == "xlsx" else []
-            merged = sheet.merged_cell_ranges
-        rows, numbers = filled_rows(_rows(sheet, name, percentages, merged), name)
+            title = _only_table(book, name)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=ods is None)
+        if ods is not None:
+            marks = ods[title]
+        else:
+            marks = archive.survey_xlsx(content, title) if kind == "xlsx" else Marks()
+            marks.merged = sheet.merged_cell_ranges
+        rows, numbers = filled_rows(_rows(sheet, name, marks), name)
     except (TableError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A damaged file can make the Rust reader panic.
@@ -51,9 +56,19 @@ def read_workbook(content: bytes, name: str, wanted: str | None) -> Sheet:
             f"{name} cannot be opened: it is damaged, has a password or is not a workbook. "
             "Save it again as xlsx or CSV."
         ) from error
+    height, width = max(numbers, default=0), max(map(len, rows), default=0)
     return Sheet(
-        rows=rows, row_numbers=numbers, reading=f"sheet {title!r}", hides_percentages=kind == "xls"
+        rows=rows,
+        row_numbers=numbers,
+        reading=f"sheet {title!r}",
+        hides_percentages=kind == "xls",
+        hidden_rows=frozenset(row + 1 for row in _below(height, marks.hidden_rows)),
+        hidden_columns=frozenset(_below(width, marks.hidden_columns)),
     )
+
+
+def _below(limit: int, spans: list[range]) -> Iterator[int]:
+    return (at for span in spans for at in range(span.start, min(span.stop, limit)))
 
 
 def _named_sheet(book: "CalamineWorkbook", wanted: str, name: str) -> str:
@@ -92,29 +107,31 @@ def _only_table(book: "CalamineWorkbook", name: str) -> str:
 
 def _has_numbers(book: "CalamineWorkbook", title: str, name: str, in_a_row: int) -> bool:
     sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-    return any(sum(map(is_number, row)) >= in_a_row for row in _rows(sheet, name, [], []))
+    return any(sum(map(is_number, row)) >= in_a_row for row in _rows(sheet, name, Marks()))
 
 
 def _row_names(book: "CalamineWorkbook", title: str, name: str) -> set[str]:
     sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-    top = islice(_rows(sheet, name, [], []), _SEARCHED_ROWS)
+    top = islice(_rows(sheet, name, Marks()), _SEARCHED_ROWS)
     firsts = (next(filter(None, row)) for row in top if any(map(is_number, row)))
     return set(map(folded, filter(is_word, firsts)))
 
 
-def _rows(
-    sheet: "CalamineSheet", name: str, percentages: list[Area], merged: list[Area]
-) -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet", name: str, marks: Marks) -> Iterator[Row]:
     """Every row from the first. A cell merged downwards holds its value in each of its rows."""
     if sheet.end is None:
         return
     check_extent(sheet.end[0] + 1, sheet.end[1] + 1, name)
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in percentages:
+    for (top, left), (bottom, right) in marks.percentages:
         for row, column in product(range(top, bottom + 1), range(left, right + 1)):
             if isinstance(value := rows[row][column], int | float):
                 rows[row][column] = Stored(f"{_text(100 * value)}%")
-    for (top, left), (bottom, _) in merged:
+    for row, column in marks.uncomputed:
+        if row < len(rows):
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = Uncomputed("=…")
+    for (top, left), (bottom, _) in marks.merged:
         for below in rows[top + 1 : bottom + 1]:
             below[left : left + 1] = rows[top][left : left + 1]
     for values in rows:
@@ -124,4 +141,7 @@ def _rows(
 def _text(value: object) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return Stored(f"{value:.15g}")  # Spreadsheets keep 15 digits; the rest is rounding noise.
-    return value if isinstance(value, Stored) else str(value).strip()
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return value if isinstance(value, Stored | Uncomputed) else str(value).strip()

@@ -12,7 +12,7 @@ from hushfit.columns import Column
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel, adapted
 from hushfit.predicting import Predictions, predict_table
-from hushfit.tables import for_excel, read_table
+from hushfit.tables import read_table
 
 router = APIRouter()
 
@@ -28,8 +28,8 @@ def predict(project: Chosen, form: Submitted) -> Response:
     with form.reading_files():
         upload = form.upload()
         if predictions := _predicted(model, upload, form):
-            file = project.add_predictions(upload, for_excel(predictions.to_csv()))
-            return _page(project, form, predictions, file)
+            files = project.add_predictions(upload, predictions)
+            return _page(project, form, predictions, files)
     return _page(project, form)
 
 
@@ -47,12 +47,15 @@ def _predicted(model: Model, upload: Upload, form: Form) -> Predictions | None:
     if form.errors:
         return None
     with staged([upload]) as (path,):
-        table = read_table(path, form.reading())
+        table = read_table(path, form.reading(), keep_asides=True)
     return predict_table(model, table, level=level, extrapolate="extrapolate" in form.values)
 
 
 def _page(
-    project: Project, form: Form, predictions: Predictions | None = None, file: str = ""
+    project: Project,
+    form: Form,
+    predictions: Predictions | None = None,
+    files: tuple[str, ...] = (),
 ) -> Response:
     model = project.slicer().model
     form.suggest({"level": 0.9})
@@ -65,5 +68,5 @@ def _page(
         has_bands=isinstance(model, SpectrumModel),
         predictions=predictions,
         digits_earned=digits_earned,
-        file=file,
+        files=files,
     )

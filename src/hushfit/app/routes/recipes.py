@@ -27,7 +27,6 @@ from hushfit.errors import HushfitError
 from hushfit.limits import MAX_BATCH, MAX_INPUTS
 from hushfit.model import Model
 from hushfit.model.spectrum import SpectrumModel
-from hushfit.tables import for_excel
 
 router = APIRouter()
 
@@ -217,5 +216,6 @@ def _sheet(batch: Batch | None, form: Form) -> Response | None:
     """The batch as a file, if that is what was asked for. The same form gives the same batch."""
     if batch and form.text("sheet"):
         number = batch.suggestions[0].specimen.partition("-")[0]
-        return download(f"specimens-{number}.csv", for_excel(batch.to_csv()))
+        name = f"specimens-{number}.{'csv' if form.text('sheet') == 'csv' else 'xlsx'}"
+        return download(name, batch.file(name))
     return None

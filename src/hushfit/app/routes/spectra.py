@@ -17,7 +17,6 @@ from hushfit.measurements.levels import AREA, VOLUME, reduce_levels
 from hushfit.measurements.readings import holds_room_levels
 from hushfit.measurements.results import rate_spectra
 from hushfit.measurements.spectra import Spectra
-from hushfit.tables import for_excel
 
 router = APIRouter()
 
@@ -60,11 +59,11 @@ def _results(spectra: Spectra, form: Form) -> dict[str, str | bytes]:
             form.errors.setdefault(lacking, "Room levels need the test area and the room's volume.")
             return {}
         spectra = reduce_levels(spectra, area_m2=area_m2, volume_m3=volume_m3)
-        files[_REDUCED] = for_excel(spectra.to_csv())
+        files[_REDUCED] = spectra.file(_REDUCED)
     situation = form.text("situation") if form.text("situation") in SITUATIONS else "A"
     rated = rate_spectra(spectra, situation)
     details = {name: form.text(name) for name in _DETAILS if form.text(name)}
-    return files | rating_pages(rated, details, area_m2) | {_RATINGS: for_excel(rated.to_csv())}
+    return files | rating_pages(rated, details, area_m2) | {_RATINGS: rated.file(_RATINGS)}
 
 
 @router.get("/spectra/{name}")

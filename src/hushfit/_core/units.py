@@ -3,28 +3,18 @@
 import re
 import unicodedata
 
-from hushfit.tables.cells import is_number
-
 _SYMBOL = (
-    r"(?:[kcdmμunMG]?(?:m|g|l|s|pa|n|hz|w|j|v|mol)|db\(?a?\)?|°[cf]?|deg ?[cf]?|k|t|h|hrs?|min|sec"
-    r"|d|days?|hours?|weeks?|years?|bar|psi|rpm|ppm|phr|pcf|in|ft|lbs?|eur|usd|[€$£%‰]"
-    r"|(?:wt|vol|mass)[. -]*%|percent|pct)(?:\^?[-−]?[1-4])?"
+    r"(?:[kcdmμunMG]?(?:m|g|l|s|pa|n|hz|w|j|v|mol|ohm|ω)|db\(?a?\)?|[°º] ?[cf]?|deg ?[cf]?|k|t"
+    r"|h|hrs?|mins?|secs?|d|days?|hours?|minutes?|seconds?|weeks?|months?|years?|m?bar|atm|[pk]si"
+    r"|rpm|rev|ppm|phr|pcf|in|ft|lbs?|eur|usd|cp|mk|mah|eq|equiv|[€$£%‰]|h[vbr][abcw]?[\d.]*"
+    r"|shore ?[ad]|(?:wt|vol|mass|mol|at|gew|ma|[mvw])[. -]*%|% ?(?:wt|vol|[mvw]/[mvw])"
+    r"|percent|pct)(?:\^?[-−]?[1-4])?"
 )
-_UNIT = re.compile(rf"(?:1/)?{_SYMBOL}(?:[/·*. ]{_SYMBOL}){{0,3}}", re.IGNORECASE)
-_QUALIFIED_NUMBER = re.compile(r"[<>≤≥~≈$€£]?=? ?([-−+]?[\d.,]+) ?(.*)", re.DOTALL)
+_UNIT = re.compile(rf"(?:[1U]/)?{_SYMBOL}(?:[/·*. ]\(?{_SYMBOL}\)?){{0,3}}", re.IGNORECASE)
 
 
 def is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(unicodedata.normalize("NFKC", text)))
-
-
-def is_quantity(cell: str) -> bool:
-    """Whether a cell is a number, or was meant as one: <0.1, 12 mm, 30 ± 2."""
-    match = _QUALIFIED_NUMBER.fullmatch(cell)
-    if not match or not is_number(match[1]):
-        return is_number(cell)
-    rest = match[2]
-    return not rest or rest.startswith(("±", "+/-", "*", "(")) or is_unit(rest) or is_number(cell)
 
 
 def units_differ(first: str, second: str) -> bool:

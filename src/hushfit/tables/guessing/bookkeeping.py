@@ -1,0 +1,76 @@
+"""The columns that are neither inputs nor results: names, dates, notes and the like."""
+
+from collections import Counter
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+from hushfit.errors import TableError
+from hushfit.tables.cells import folded
+from hushfit.tables.kinds import UNLABELLED, Kind, is_prediction
+from hushfit.tables.table import Field
+
+CONSTANT = "constant"
+MOSTLY_EMPTY = "empty in most rows"
+_MOST_LEVELS = 12
+
+
+def reason_to_leave_out(field: Field, labels: Sequence[str]) -> str | None:
+    if field.aside:
+        return field.aside
+    if is_prediction(field.label, labels):
+        return "an earlier prediction"
+    if field.kind not in (Kind.NUMBER, Kind.TEXT):
+        return field.kind.value
+    is_unlabelled = field.label.startswith(UNLABELLED)
+    if is_unlabelled and field.missing.mean() > 0.5:
+        return MOSTLY_EMPTY
+    if field.kind is Kind.NUMBER:
+        # Beside empty cells, one value may be all that an additive was ever given.
+        return CONSTANT if is_constant(field) and not np.any(field.cells == "") else None
+    if is_unlabelled:
+        return "text without a header"
+    levels = Counter(map(folded, field.cells[~field.missing]))
+    if len(levels) > _MOST_LEVELS:
+        return f"text with more than {_MOST_LEVELS} different values"
+    if 4 * sum(count == 1 for count in levels.values()) > len(field.cells):
+        return "text that seldom recurs; --inputs makes it a category"
+    return None
+
+
+def is_constant(field: Field) -> bool:
+    cells, values = field.cells[~field.missing], field.values[~field.missing]
+    if np.isfinite(values).all():
+        return bool(values.size and values.min() == values.max())
+    return len(set(cells)) == 1 or (
+        field.kind is not Kind.NUMBER and len(set(map(folded, cells))) == 1
+    )
+
+
+def names_recipes(field: Field, settings: Sequence[Field]) -> bool:
+    """Whether it is text such as Mix A, Mix A, Mix B, Mix B, which recurs only in replicates."""
+    if field.kind is not Kind.TEXT or not settings:
+        return False
+    recipes = zip(field.cells, *(setting.cells for setting in settings), strict=True)
+    return len(set(recipes)) == len(set(field.cells))
+
+
+def refuse_misspelling(field: Field) -> None:
+    """A level that occurs once may be a control, but not if it is nearly another."""
+    cells = list(map(folded, field.cells))
+    levels = Counter(cell for cell, gap in zip(cells, field.missing, strict=True) if not gap)
+    recurring = [level for level, count in levels.items() if count > 1]
+    for lone in (level for level, count in levels.items() if count == 1):
+        # F3 is not a slip for F1, where F2 is as near.
+        meant = get_close_matches(lone, recurring, cutoff=0.75)
+        if len(meant) == 1 and _digits(lone) == _digits(meant[0]):
+            row = cells.index(lone)
+            raise TableError(
+                f"{field.place(row)}: {field.cells[row]!r} occurs only once. Is it {meant[0]!r}? "
+                "Correct it, or name the column in --inputs or --ignore."
+            )
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))

@@ -1,0 +1,125 @@
+"""The rows of a table that its description makes complete, as a dataset for each result."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from hushfit.arrays import Flags, Floats, Integers
+from hushfit.errors import TableError
+from hushfit.limits import MIN_DISTINCT_ROWS
+from hushfit.tables.cells import Absent, folded
+from hushfit.tables.dataset import Dataset, Unmeasured
+from hushfit.tables.description import Description, LeftOut, ResultColumn
+from hushfit.tables.matching import read_field
+from hushfit.tables.slips import refuse_other_units, refuse_slips
+from hushfit.tables.table import Field, Table
+from hushfit.tables.variables import field_of, filled_in, scatter_of
+
+
+def select(table: Table, description: Description, confirmed: Collection[str] = ()) -> Dataset:
+    """The main result's dataset, which holds the others. `confirmed` columns have no slips."""
+    inputs = [filled_in(field_of(table, it), it.blank) for it in description.inputs]
+    results = [field_of(table, it) for it in description.results]
+    numeric = [f for f, it in zip(inputs, description.inputs, strict=True) if not it.column.levels]
+    for field in (*numeric, *results):
+        field.numbers()  # A typo is reported even in a row that has a gap.
+    is_complete = ~np.any([field.missing for field in inputs], axis=0)
+    is_used = is_complete & np.any([~field.missing for field in results], axis=0)
+    used = np.flatnonzero(is_used)
+    for field in (*numeric, *results):
+        if field.label not in confirmed:
+            refuse_other_units(field.take(used), table.batches[used])
+            if field in numeric:
+                refuse_slips(field.take(used))
+    X = np.column_stack(
+        [
+            read_field(f, it.column, is_used)
+            for f, it in zip(inputs, description.inputs, strict=True)
+        ]
+    )
+    shared = Dataset(
+        inputs=tuple(it.column for it in description.inputs),
+        target=description.results[0].column,
+        X=X,
+        y=results[0].values,
+        specimens=table.specimens,
+        rows=np.arange(len(table)),
+        groups=_numbered(table.field(description.group)) if description.group else None,
+        description=description,
+        sources=table.sources,
+        notices=tuple(_notices(inputs)),
+    )
+    main, *others = (
+        _of_result(table, shared, result, [*inputs, field], is_complete & ~field.missing)
+        for result, field in zip(description.results, results, strict=True)
+    )
+    return replace(main, others=tuple(others))
+
+
+def _of_result(
+    table: Table, shared: Dataset, result: ResultColumn, fields: Sequence[Field], is_used: Flags
+) -> Dataset:
+    others = np.flatnonzero(~is_used).tolist()
+    deviations, readings = scatter_of(table, result)
+    dataset = replace(
+        shared,
+        target=result.column,
+        y=fields[-1].values,
+        deviations=deviations if np.isfinite(deviations).any() else None,
+        readings=readings if readings.any() else None,
+        unmeasured=Unmeasured(
+            names=tuple(table.specimens[row] for row in others),
+            recipes=shared.X[~is_used & np.isfinite(shared.X).all(axis=1)],
+        ),
+        rows_left_out=table.rows_left_out
+        + tuple(LeftOut(table.specimens[row], _what_lacks(fields, row)) for row in others),
+    ).take(np.flatnonzero(is_used))
+    _check_values(table, dataset)
+    return dataset
+
+
+def _what_lacks(fields: Sequence[Field], row: int) -> str:
+    lacking = [field for field in fields if field.missing[row]]
+    if isinstance(cell := lacking[0].cells[row], Absent):
+        return cell.reason
+    return f"no value for {', '.join(field.label for field in lacking)}"
+
+
+def _numbered(field: Field) -> Integers:
+    """A row that names no group is a group of its own."""
+    numbers: dict[object, int] = {}
+    keys = (row if field.missing[row] else folded(cell) for row, cell in enumerate(field.cells))
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def _check_values(table: Table, dataset: Dataset) -> None:
+    y, target = dataset.y, dataset.target.label
+    if len(y) > 1 and np.all(y == y[0]):
+        raise TableError(
+            f"In {table.name}, the target {target!r} is constant: {y[0]:g} in every row, "
+            "so there is nothing to fit. Choose another column with --target."
+        )
+    if (distinct := _count_distinct(np.column_stack([dataset.X, y]))) < MIN_DISTINCT_ROWS:
+        common = Counter(row.reason for row in dataset.rows_left_out).most_common(1)
+        cause = "".join(f" Left out: {count} ({reason})." for reason, count in common)
+        if not cause and len(table.fields) > max(MIN_DISTINCT_ROWS, 2 * len(table)):
+            cause = " If each specimen is a column, give --transpose."
+        raise TableError(
+            f"{table.name} has too few distinct, complete rows of {target!r}: {distinct}, "
+            f"and a fit needs at least {MIN_DISTINCT_ROWS}.{cause}"
+        )
+
+
+def _count_distinct(values: Floats) -> int:
+    return len({row.tobytes() for row in values + 0.0})
+
+
+def _notices(inputs: Sequence[Field]) -> Iterator[str]:
+    for field in inputs:
+        if field.values[0] in (0, 1) and np.all(np.diff(field.values) == 1):
+            yield (
+                f"{field.label!r} goes up by 1 in each row, and is used as an input. "
+                "If it only numbers the rows, leave it out with --ignore."
+            )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -26,6 +26,8 @@ class Column:
 
     label: str
     levels: tuple[str, ...] = ()
+    symbol: str = field(default="", compare=False)
+    """The user's short name for it, in typed and printed formulas."""
 
     @staticmethod
     def labelled(name: str, unit: str) -> str:

@@ -10,7 +10,7 @@ from hushfit.formula import Constant, Input, evaluate
 from hushfit.formula.parsing import parse_comparisons, parse_expression, parse_with_constants
 
 COLUMNS = (
-    Column("Density (kg/m³)"),
+    Column("Density (kg/m³)", symbol="rho"),
     Column("PU adhesive (%)"),
     Column("w/c"),
     Column("Binder", ("PU", "lime + sand")),
@@ -37,7 +37,7 @@ density, pu, ratio, binder, A, conductivity = X.T
     ],
 )
 def test_text_means_what_it_does_on_paper(text, expected):
-    assert_allclose(evaluate(parse_expression(text, COLUMNS, symbols={"rho": 0}), X), expected)
+    assert_allclose(evaluate(parse_expression(text, COLUMNS), X), expected)
 
 
 def test_a_beginning_names_a_column_only_where_abbreviations_are_allowed():

@@ -1,12 +1,15 @@
 import re
 import xml.etree.ElementTree as ET
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from hushfit.columns import Column
-from hushfit.formula import Constant, Indicator, Input, Operator, Scale
+from hushfit.formula import Constant, Derived, Indicator, Input, Operator, Scale
+from hushfit.formula.expression import log10
+from hushfit.formula.latex import latex_name
 from hushfit.formula.printing import gene_text, legend, to_latex, to_mathml, to_text
 
 SQUARE, CUBE, SQRT, EXP, LOG, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, ADD3, MULTIPLY3 = Operator
@@ -118,7 +121,7 @@ def test_link_scaling_and_indicators_are_spelt_out(formula_of):
 def test_latex_escapes_names_and_typesets_fractions(formula_of):
     formula = formula_of((4e-5, SQUARE(DIVIDE(a, b))), labels=("$x_1$ 5%", r"\input{a}"))
     assert to_latex(formula).splitlines()[1] == (
-        r"\text{y} &= 4 \times 10^{-5} \cdot {\left(\frac{\text{"
+        r"y &= 4 \times 10^{-5} \cdot {\left(\frac{\text{"
         r'"\$x\_1\$ 5\%"}}{\text{"\textbackslash{}\textbackslash{}input\{a\}"}}\right)}^{2}'
     )
 
@@ -132,3 +135,30 @@ def test_mathml_is_well_formed_with_a_row_for_each_term_and_names_as_text(formul
     assert all(len(element) == 2 for element, tag in tags.items() if tag in ("msup", "mfrac"))
     assert len(root) == len(genes)
     assert '"<b>&"' in root.itertext()
+
+
+def test_a_derived_input_prints_by_name_and_is_computed_from_its_sources(formula_of):
+    plain = formula_of((20, log10(Input(2))), labels=("Thickness (mm)", "Density"))
+    formula = replace(
+        plain,
+        inputs=(plain.inputs[0], Column("Density", symbol="ρ")),
+        derived=(Derived(Column("m (kg/m²)"), DIVIDE(Operator.MULTIPLY(a, b), 1000)),),
+    )
+    assert to_text(formula) == "y = 20*lg(m)\n  where m = Thickness*ρ/1000"
+    assert legend(formula) == ["Thickness in mm", "ρ is Density", "m in kg/m²"]
+    assert formula.evaluate(np.array([[50.0, 2000.0]]), hold=False) == pytest.approx([40])
+
+
+@pytest.mark.parametrize(
+    ("name", "latex"),
+    [
+        ("rho", r"\rho"),
+        ("σ_max", r"\sigma_{\text{max}}"),
+        ("T0", "T_{0}"),
+        ("Gustoća", r"\text{Gusto\'{c}a}"),
+        ("Δp", r"\text{\ensuremath{{}\Delta}p}"),
+        ("密", r"\text{[U+5BC6]}"),
+    ],
+)
+def test_latex_names_need_only_the_fonts_of_pdflatex(name, latex):
+    assert latex_name(name) == latex

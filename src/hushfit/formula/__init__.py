@@ -10,10 +10,11 @@ from hushfit.formula.expression import (
     Operator,
     evaluate,
 )
-from hushfit.formula.formula import Formula, Scale, Term
+from hushfit.formula.formula import Derived, Formula, Scale, Term
 
 __all__ = [
     "Constant",
+    "Derived",
     "Expression",
     "Formula",
     "Indicator",

@@ -64,7 +64,7 @@ class Operation:
 Leaf = Constant | Input | Indicator
 Expression = Leaf | Operation
 
-_FUNCTIONS: dict[Operator, Callable[..., Floats]] = {
+FUNCTIONS: dict[Operator, Callable[..., Floats]] = {
     Operator.SQUARE: np.square,
     Operator.CUBE: lambda a: a * a * a,
     Operator.SQRT: np.sqrt,
@@ -109,7 +109,7 @@ def _value(node: Expression, X: Floats) -> Floats:
         case Indicator():
             return (X[:, node.index] == node.level).astype(np.float64)
         case Operation():
-            return _FUNCTIONS[node.operator](*[_value(a, X) for a in node.arguments])
+            return FUNCTIONS[node.operator](*[_value(a, X) for a in node.arguments])
 
 
 def walk(expression: Expression) -> Iterator[Expression]:

@@ -1,5 +1,6 @@
 """A whole formula: weighted genes over named inputs, with the range where it holds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -10,6 +11,7 @@ from hushfit.arrays import Flags, Floats, significant
 from hushfit.columns import Column
 from hushfit.formula.bounds import WorkingRange, bound
 from hushfit.formula.expression import (
+    LN_10,
     Constant,
     Expression,
     Input,
@@ -22,6 +24,7 @@ from hushfit.formula.expression import (
 )
 
 Link = Literal["identity", "exp"]
+_MOST_TYPED_DIGITS = 6  # A law keeps its 273.15 and its 8.31446.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +40,30 @@ class Scale:
     offset: float
     span: float
 
-    def of(self, value: Input) -> Expression:
+    def of(self, value: Expression) -> Expression:
         shifted = Operator.SUBTRACT(value, self.offset) if self.offset else value
         return shifted if self.span == 1 else Operator.DIVIDE(shifted, self.span)
+
+
+@dataclass(frozen=True, slots=True)
+class Derived:
+    """An input that is computed from those that users give."""
+
+    column: Column
+    expression: Expression
+
+
+def with_derived(X: Floats, derived: Sequence[Derived]) -> Floats:
+    """`X`, and a further column for each derived input."""
+    return np.column_stack([X, *(evaluate(it.expression, X) for it in derived)]) if derived else X
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Formula:
     """`target = link(intercept + sum(weight * gene))`. It prints as text.
 
-    `scaling` is empty, or holds one `Scale` per input. Indicators are never scaled.
+    The genes refer to `columns`. `scaling` is empty, or holds one `Scale` for each of those.
+    Indicators are never scaled.
     """
 
     inputs: tuple[Column, ...]
@@ -56,11 +73,17 @@ class Formula:
     terms: tuple[Term, ...] = ()
     link: Link = "identity"
     scaling: tuple[Scale, ...] = ()
+    derived: tuple[Derived, ...] = ()
 
     def __str__(self) -> str:
         from hushfit.formula.printing import to_text
 
         return to_text(self)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The inputs, and then the derived ones."""
+        return (*self.inputs, *(it.column for it in self.derived))
 
     @property
     def nodes(self) -> int:
@@ -101,15 +124,19 @@ class Formula:
             return bool(np.isfinite(np.exp(highest) if self.link == "exp" else highest))
 
     def unscaled(self) -> "Formula":
-        """The same formula with its scaling written into the genes."""
-        if not self.scaling:
+        """The same formula with its scaling and its derived inputs written into the genes."""
+        if not self.scaling and not self.derived:
             return self
+        values = [*map(Input, range(len(self.inputs))), *(it.expression for it in self.derived)]
 
         def in_own_units(leaf: Leaf) -> Expression:
-            return self.scaling[leaf.index].of(leaf) if isinstance(leaf, Input) else leaf
+            if not isinstance(leaf, Input):
+                return leaf
+            value = values[leaf.index]
+            return self.scaling[leaf.index].of(value) if self.scaling else value
 
         terms = tuple(Term(t.weight, substitute(t.gene, in_own_units)) for t in self.terms)
-        return replace(self, terms=terms, scaling=())
+        return replace(self, terms=terms, scaling=(), derived=())
 
     def rounded(self, X: Floats, tolerance: float) -> "Formula":
         """The fewest digits, from four up, that move no row of `X` by more than `tolerance`."""
@@ -125,7 +152,10 @@ class Formula:
         shorten = partial(significant, digits=digits)
 
         def shorten_leaf(leaf: Leaf) -> Leaf:
-            return Constant(shorten(leaf.value)) if isinstance(leaf, Constant) else leaf
+            if not isinstance(leaf, Constant) or leaf == LN_10:
+                return leaf
+            is_typed = significant(leaf.value, _MOST_TYPED_DIGITS) == leaf.value
+            return leaf if is_typed else Constant(shorten(leaf.value))
 
         terms = tuple(Term(shorten(t.weight), substitute(t.gene, shorten_leaf)) for t in self.terms)
         return replace(self, intercept=shorten(self.intercept), terms=terms)

@@ -5,7 +5,7 @@ Python's `ast` arranges the tokens, and sees none of the user's text. Nothing is
 
 import ast
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Literal
@@ -50,31 +50,22 @@ class Comparison:
 
 
 def parse_expression(
-    text: str,
-    columns: Sequence[Column],
-    *,
-    symbols: Mapping[str, int] | None = None,
-    abbreviations: bool = False,
+    text: str, columns: Sequence[Column], *, abbreviations: bool = False
 ) -> Expression:
     """Arithmetic on `columns`, such as `0.4*density*(thickness - 2) + 3*[binder = PU]`.
 
-    `symbols` gives further names for columns, by position. With `abbreviations`, the
-    beginning of a column's name is enough.
+    A column goes by its whole name or its symbol. With `abbreviations`, a beginning is enough.
     """
-    scanner = Scanner(text, columns, symbols or {}, "abbreviation" if abbreviations else "fault")
+    scanner = Scanner(text, columns, "abbreviation" if abbreviations else "fault")
     parser = _Parser(text, scanner.tokens())
     return parser.expression(parser.root)
 
 
 def parse_comparisons(
-    text: str,
-    columns: Sequence[Column],
-    *,
-    symbols: Mapping[str, int] | None = None,
-    abbreviations: bool = False,
+    text: str, columns: Sequence[Column], *, abbreviations: bool = False
 ) -> tuple[Comparison, ...]:
     """`cork + fibre <= 40` as one comparison, or `10 <= cork + fibre <= 40` as two."""
-    scanner = Scanner(text, columns, symbols or {}, "abbreviation" if abbreviations else "fault")
+    scanner = Scanner(text, columns, "abbreviation" if abbreviations else "fault")
     parser = _Parser(text, scanner.tokens())
     if not isinstance(root := parser.root, ast.Compare):
         raise ExpressionError(text, len(text), "<=, >= or = is missing, as in 'a + b <= 40'.")
@@ -86,13 +77,13 @@ def parse_comparisons(
 
 
 def parse_with_constants(
-    text: str, columns: Sequence[Column], *, symbols: Mapping[str, int] | None = None
+    text: str, columns: Sequence[Column]
 ) -> tuple[tuple[Expression, ...], tuple[str, ...]]:
     """The one or two sides of an equation, and the names in it that are not columns.
 
     The constant `names[k]` stands in the trees as `Input(len(columns) + k)`.
     """
-    scanner = Scanner(text, columns, symbols or {}, "constant")
+    scanner = Scanner(text, columns, "constant")
     parser = _Parser(text, scanner.tokens())
     match parser.root:
         case ast.Compare(left, [ast.Eq()], [right]):

@@ -13,23 +13,13 @@ from hushfit.arrays import significant
 from hushfit.columns import Column
 from hushfit.formula.expression import Expression, Indicator, Input, Operator, walk
 from hushfit.formula.formula import Formula, Scale
+from hushfit.formula.latex import latex_name
 from hushfit.formula.rendering import Binding, Notation, Piece, Renderer, Rule, powers, product
 from hushfit.formula.symbols import level_symbol, symbols
 from hushfit.wording import printable
 
 # Scaling is made of the user's own measurements, which should stay recognisable.
 _LEAST_SCALING_DIGITS = 6
-_LATEX_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "#$%&_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 # Chromium never breaks a line of MathML, but it does wrap the items of a flexible box.
 _MATH = (
     '<math xmlns="http://www.w3.org/1998/Math/MathML" display="block" '
@@ -80,6 +70,7 @@ _TEXT = _Style(
             Operator.DIVIDE: product("/"),
         },
         number=lambda value: Piece(shortest(value)),
+        log10="lg({})",
     ),
     name=str,
     scaled="{}'".format,
@@ -98,9 +89,10 @@ _LATEX = _Style(
         },
         number=_typeset_number("{}", r"{} \times 10^{{{}}}", "-"),
         brackets=r"\left({}\right)",
+        log10=r"\lg\left({}\right)",
     ),
-    name=lambda symbol: rf"\text{{{symbol.translate(_LATEX_ESCAPES)}}}",
-    scaled=lambda symbol: rf"\text{{{symbol.translate(_LATEX_ESCAPES)}}}'",
+    name=latex_name,
+    scaled=lambda symbol: f"{latex_name(symbol)}'",
     indicator="[{} = {}]",
     exp=(r"\exp\bigl(", r"\bigr)"),
 )
@@ -126,6 +118,7 @@ _MATHML = _Style(
         minus='<mo form="infix">−</mo>',
         negative='<mo form="prefix">−</mo>',
         brackets=_BRACKETS,
+        log10="<mi>lg</mi>" + _BRACKETS,
     ),
     name=lambda symbol: f"<mtext>{escape(symbol)}</mtext>",
     scaled=lambda symbol: f"<mtext>{escape(symbol)}′</mtext>",
@@ -136,7 +129,7 @@ _MATHML = _Style(
 
 
 def to_text(formula: Formula, digits: int | None = None) -> str:
-    """One line, and one more for each scaled input: `Rw = 5.1 + 0.02*Density^2`."""
+    """One line, and one more for each scaled or derived input: `Rw = 5.1 + 0.02*Density^2`."""
     parts, definitions = _equation(formula, _TEXT, digits)
     return "\n".join(["".join(parts), *(f"  where {line}" for line in definitions)])
 
@@ -168,39 +161,54 @@ def gene_text(expression: Expression, inputs: Sequence[Column], digits: int | No
 
 def legend(formula: Formula) -> list[str]:
     """What a printed formula leaves unsaid: "Rw in dB", "Density in kg/m³", and so on."""
-    columns = (*formula.inputs, formula.target)
+    columns = (*formula.columns, formula.target)
     names = symbols(columns)
-    leaves = _leaves(formula)
-    lines = [
-        f"{names[index]} in {printable(columns[index].unit)}"
-        for index in (-1, *sorted({leaf.index for leaf in leaves if isinstance(leaf, Input)}))
-        if columns[index].unit
-    ]
+    leaves = leaves_of(formula)
+    lines = []
+    for index in (-1, *sorted({leaf.index for leaf in leaves})):
+        column = columns[index]
+        meaning = f" is {column.name}" if column.symbol else ""
+        unit = f" in {column.unit}" if column.unit and not column.levels else ""
+        if meaning or unit:
+            lines.append(printable(names[index] + meaning + unit))
     if any(isinstance(leaf, Indicator) for leaf in leaves):
         lines.append("[... = ...] is 1 where it is true, and 0 elsewhere")
     return lines
 
 
+def leaves_of(formula: Formula) -> set[Input | Indicator]:
+    """What the printed formula names, in its terms or in defining a derived input."""
+    nodes = {node for term in formula.terms for node in walk(term.gene)}
+    for index, derived in enumerate(formula.derived, start=len(formula.inputs)):
+        if Input(index) in nodes:
+            nodes.update(walk(derived.expression))
+    return {node for node in nodes if isinstance(node, Input | Indicator)}
+
+
 def _equation(formula: Formula, style: _Style, digits: int | None) -> tuple[list[str], list[str]]:
-    """The equation, cut before each term, and the definitions of its scaled inputs."""
-    *names, target = symbols((*formula.inputs, formula.target))
-    leaves = _leaves(formula)
+    """The equation, cut before each term, and the definitions of scaled and derived inputs."""
+    *names, target = symbols((*formula.columns, formula.target))
+    used = {node for term in formula.terms for node in walk(term.gene)}
     scales = {
         index: scale
         for index, scale in enumerate(formula.scaling)
-        if Input(index) in leaves and scale != Scale(0.0, 1.0)
+        if Input(index) in used and scale != Scale(0.0, 1.0)
     }
-    parts = _renderer(style, formula.inputs, names, digits, scaled=list(scales)).summands(formula)
+    parts = _renderer(style, formula.columns, names, digits, scaled=list(scales)).summands(formula)
     if formula.link == "exp":
         parts[0] = style.exp[0] + parts[0]
         parts[-1] += style.exp[1]
     parts[0] = style.name(target) + style.equals + parts[0]
     unscaled = _renderer(
-        style, formula.inputs, names, digits and max(digits, _LEAST_SCALING_DIGITS)
+        style, formula.columns, names, digits and max(digits, _LEAST_SCALING_DIGITS)
     )
+    definitions = {style.scaled(names[k]): scale.of(Input(k)) for k, scale in scales.items()} | {
+        style.name(names[index]): derived.expression
+        for index, derived in enumerate(formula.derived, start=len(formula.inputs))
+        if Input(index) in used
+    }
     return parts, [
-        style.scaled(names[index]) + style.equals + unscaled.expression(scale.of(Input(index)))
-        for index, scale in scales.items()
+        name + style.equals + unscaled.expression(value) for name, value in definitions.items()
     ]
 
 
@@ -222,8 +230,3 @@ def _renderer(
         return style.notation.number(significant(value, digits) if digits else value)
 
     return Renderer(replace(style.notation, number=number), leaf)
-
-
-def _leaves(formula: Formula) -> set[Input | Indicator]:
-    nodes = (node for term in formula.terms for node in walk(term.gene))
-    return {node for node in nodes if isinstance(node, Input | Indicator)}

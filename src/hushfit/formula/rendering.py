@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import reduce
 
-from hushfit.formula.expression import Constant, Expression, Indicator, Input, Operation, Operator
+from hushfit.formula.expression import (
+    Constant,
+    Expression,
+    Indicator,
+    Input,
+    Operation,
+    Operator,
+    log10,
+)
 from hushfit.formula.formula import Formula
 
 
@@ -46,6 +54,8 @@ class Notation:
     minus: str = " - "
     negative: str = "-"
     brackets: str = "({})"
+    log10: str = ""
+    """A template for the common logarithm. Without one, it is written as ln(x)/ln(10)."""
     keeps_order: bool = False
     """Whether `a + (b + c)` keeps its brackets, as code must in order to round as we do."""
 
@@ -87,6 +97,14 @@ class Renderer:
             return self._number(node.value)
         if not isinstance(node, Operation):
             return Piece(self.leaf(node))
+        match node:
+            case Operation(Operator.MULTIPLY, (Constant(-1.0), inner)):
+                return self._negated(self._piece(inner))
+            case Operation(_, (Operation(Operator.LOG, (inner,)), _)) if (
+                self.notation.log10 and node == log10(inner)
+            ):
+                binding = self.notation.rules[Operator.LOG].binding
+                return Piece(self.notation.log10.format(self.expression(inner)), binding)
         pieces = [self._piece(argument) for argument in node.arguments]
         match node.operator:
             case Operator.ADD | Operator.ADD3:

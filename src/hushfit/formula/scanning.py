@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Literal
@@ -63,7 +63,6 @@ class Token:
 class Scanner:
     text: str
     columns: Sequence[Column]
-    symbols: Mapping[str, int]
     unknown: Literal["fault", "abbreviation", "constant"]
     """What a name is, if it is no column's whole name or symbol."""
     constants: list[str] = field(default_factory=list)
@@ -74,7 +73,7 @@ class Scanner:
             raise self._fault(MAX_EXPRESSION_LENGTH, problem)
         # A whole name may hold spaces and signs, so the longest is tried first.
         names = {name for column in self.columns for name in (column.label, column.name)}
-        spelt = sorted((n for n in names if not _NUMBER.fullmatch(n)), key=len, reverse=True)
+        spelt = sorted((n for n in names if n and not _NUMBER.fullmatch(n)), key=len, reverse=True)
         whole_name = re.compile(f"(?:{'|'.join(map(re.escape, spelt))})(?!{_LETTER})", re.I)
         tokens: list[Token] = []
         at = 0
@@ -157,8 +156,8 @@ class Scanner:
 
     def _named(self, name: str, at: int) -> int | None:
         """The column that has this symbol or whole name."""
-        if name in self.symbols:
-            return self.symbols[name]
+        if name and name in (symbols := [column.symbol for column in self.columns]):
+            return symbols.index(name)
         for spelling in (str, str.casefold, simplified):
             found = [
                 index
@@ -175,8 +174,8 @@ class Scanner:
 
     def _is_other_case(self, name: str, index: int) -> bool:
         """Whether this is the `a` of `a*A`: a constant, beside the column in its own spelling."""
-        own = self.columns[index].name
-        is_variant = name != own and name not in self.symbols and len(name) <= _LONGEST_SYMBOL
+        own, symbol = self.columns[index].name, self.columns[index].symbol
+        is_variant = name not in (own, symbol) and len(name) <= _LONGEST_SYMBOL
         return self.unknown == "constant" and is_variant and own in _WORD.findall(self.text)
 
     def _column(self, name: str, at: int) -> int:

@@ -6,11 +6,11 @@ import pytest
 import hushfit
 from hushfit.columns import Column
 from hushfit.design.limits import Limits
-from hushfit.design.mixtures import Mixture, find_mixtures
 from hushfit.design.recipes import design
 from hushfit.design.request import DesignRequest, Requirement, Target
 from hushfit.design.tradeoff import trade_off
 from hushfit.errors import HushfitError
+from hushfit.tables.mixtures import Mixture, find_mixtures
 
 
 def grid(*axes):

@@ -25,7 +25,7 @@ def test_options_reach_the_reader_and_the_account_goes_to_standard_error(save, p
         "Rows left out (1):",
         "  S2: excluded, as asked",
         "Result: Rw (dB): 12.1 to 22.5 in 8 rows",
-        "Input:  Density (kg/m³): 700 to 1250",
+        "Input:  Density (kg/m³): 700 to 1250; whole numbers",
         "Columns left out (3):",
         "  Specimen: specimen names",
         "  Fines (%), Shift (mm): ignored, as asked",

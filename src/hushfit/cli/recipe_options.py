@@ -26,6 +26,20 @@ _OPTIONS = (
         metavar="A+B+C=TOTAL",
         help="Shares that keep their sum.  [default: as in the specimens]",
     ),
+    click.option(
+        "--limit",
+        "constraints",
+        multiple=True,
+        metavar="'A+B<=VALUE'",
+        help="Any comparison of inputs that a recipe must keep.",
+    ),
+    click.option(
+        "--step",
+        "steps",
+        multiple=True,
+        metavar="NAME=STEP",
+        help="The finest setting that can be made.  [default: as in the specimens]",
+    ),
 )
 
 
@@ -38,7 +52,9 @@ def target_and_limits(command: Command) -> Command:
         from hushfit.design.request import Target
 
         target = Target(**take(values, "at_least", "at_most"))
-        limits = Limits(**take(values, "fix", "ranges", "levels", "mixtures"))
+        limits = Limits(
+            **take(values, "fix", "ranges", "levels", "mixtures", "constraints", "steps")
+        )
         return command(*args, target=target, limits=limits, **values)
 
     return with_options(bundled, _OPTIONS)

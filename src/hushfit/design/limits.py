@@ -2,18 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from hushfit.arrays import significant
 from hushfit.columns import Column
-from hushfit.design.costs import parse_sum
-from hushfit.design.mixtures import Mixture
-from hushfit.design.space import Allowed, Space
+from hushfit.design.allowed import Allowed
+from hushfit.design.constraints import Constraint
+from hushfit.design.space import Space
 from hushfit.errors import HushfitError
+from hushfit.formula.parsing import parse_comparisons
 from hushfit.tables import parse_assignments, parse_value
+from hushfit.tables.guessing.natures import are_multiples
+from hushfit.tables.mixtures import Mixture
 
 _RANGE = "NAME=LOW..HIGH, such as density=600..900"
 _LEVELS = "NAME=A,B,C, such as thickness=10,15,20"
 _MIXTURE = "A+B+C=TOTAL, such as rubber+sand+binder=100"
+_FINER = tuple(significant(10.0**-decimals, 1) for decimals in range(16))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,30 +34,34 @@ class Limits:
     levels: tuple[str, ...] = ()
     """Such as "thickness=10,15,20", or "thickness=10;12,5" with decimal commas."""
     mixtures: tuple[str, ...] = ()
-    """Such as "rubber+sand+binder=100"."""
+    """Such as "rubber+sand+binder=100", or "cork+fibre<=40"."""
+    constraints: tuple[str, ...] = ()
+    """Any comparison of the inputs, such as "0.4 <= water/cement <= 0.5"."""
+    steps: tuple[str, ...] = ()
+    """The finest setting that can be made, such as "density=10"."""
 
 
 def limited(space: Space, limits: Limits) -> Space:
-    """The space with the user's limits in place of its own."""
-    chosen = chosen_values(space, limits)
-    mixtures = [_mixture(word, space.inputs) for word in limits.mixtures]
-    shares = [share for mixture in mixtures for share in mixture.shares]
-    if len(set(shares)) < len(shares):
-        raise HushfitError("An input is named twice among the mixtures. Name each share once.")
-    mixtures += [found for found in space.mixtures if set(shares).isdisjoint(found.shares)]
-    result = Space(
-        inputs=space.inputs,
-        allowed=tuple(chosen.get(index, allowed) for index, allowed in enumerate(space.allowed)),
-        mixtures=tuple(mixtures),
-    )
+    """The space within the user's limits. They replace only what it says of the same thing."""
+    chosen, steps = chosen_values(space, limits), _steps(space, limits)
+    mixtures, constraints = _relations(space, limits)
+    allowed = [chosen.get(index, own) for index, own in enumerate(space.allowed)]
     for mixture in mixtures:
-        least, most = (ends.take(mixture.shares).sum() for ends in (result.lower, result.upper))
-        if not least * (1 - 1e-9) <= mixture.total <= most * (1 + 1e-9):
-            raise HushfitError(
-                f"No recipe keeps {mixture.describe(space.inputs)}: within their limits these add "
-                f"up to between {least:g} and {most:g}. Widen a limit, or change the mixture."
-            )
-    return result
+        _check_total(mixture, allowed, space.inputs)
+        # Shares that are typed in tenths can be weighed in tenths.
+        typed = [mixture.total, *(v for share in mixture.shares for v in allowed[share].levels)]
+        for share in mixture.shares:
+            allowed[share] = replace(_refined(allowed[share], typed), logarithmic=False)
+    for index, step in steps.items():
+        allowed[index] = _stepped(allowed[index], step, space.inputs[index])
+    return Space(
+        inputs=space.inputs,
+        allowed=tuple(allowed),
+        mixtures=tuple(mixtures),
+        constraints=tuple(
+            replace(it, derived=None) if it.derived in steps else it for it in constraints
+        ),
+    )
 
 
 def chosen_values(space: Space, limits: Limits) -> dict[int, Allowed]:
@@ -109,7 +120,12 @@ def _range(word: str, space: Space) -> tuple[int, Allowed]:
             f"{column.label} cannot run from {lower:g} up to {upper:g}. Give both ends, "
             "the lower one first."
         )
-    return index, Allowed.between(lower, upper)
+    own = space.allowed[index]
+    if own.lower == own.upper:  # No specimens show its scale. From 1 to 100 may be a percentage.
+        own = replace(own, logarithmic=upper >= 100 * lower and not 1 <= lower <= upper <= 100)
+    own = own.between(lower, upper)
+    first, last = own.ends_in_steps
+    return index, own if first <= last else _refined(own, [lower, upper])
 
 
 def _read(name: str, texts: Sequence[str], inputs: Sequence[Column]) -> tuple[int, list[float]]:
@@ -117,9 +133,70 @@ def _read(name: str, texts: Sequence[str], inputs: Sequence[Column]) -> tuple[in
     return index, [parse_value(text, inputs[index]) for text in texts]
 
 
-def _mixture(word: str, inputs: Sequence[Column]) -> Mixture:
-    names, text = split_name(word, _MIXTURE)
-    terms, total = parse_sum(names, inputs), parse_value(text, Column("The mixture's total"))
-    if len(terms) < 2 or total <= 0 or any(t.price != 1 or len(t.factors) != 1 for t in terms):
-        raise HushfitError(f"{word!r} is not of the form {_MIXTURE}.")
-    return Mixture(tuple(term.factors[0] for term in terms), total)
+def _steps(space: Space, limits: Limits) -> dict[int, float]:
+    amounts = [Column(column.label) for column in space.inputs]
+    steps = parse_assignments(limits.steps, amounts)
+    for index, step in steps.items():
+        if (column := space.inputs[index]).levels:
+            raise HushfitError(f"{column.label!r} is a category, so it has levels and no step.")
+        if not step > 0:
+            raise HushfitError(f"The step of {column.label} must be more than 0, not {step:g}.")
+    return steps
+
+
+def _stepped(allowed: Allowed, step: float, column: Column) -> Allowed:
+    stepped = replace(allowed, setting=step)
+    first, last = stepped.ends_in_steps
+    if first > last and not allowed.levels:
+        raise HushfitError(
+            f"{column.label} has no multiple of {step:g} from {allowed.lower:g} to "
+            f"{allowed.upper:g}. Give a finer step, or a wider range."
+        )
+    return stepped
+
+
+def _refined(allowed: Allowed, typed: Sequence[float]) -> Allowed:
+    """With a step that is fine enough for these values."""
+    if allowed.levels or are_multiples(np.array(typed), allowed.step):
+        return allowed
+    both = np.array([*typed, allowed.step])
+    return replace(allowed, setting=next((it for it in _FINER if are_multiples(both, it)), 0.0))
+
+
+def _relations(space: Space, limits: Limits) -> tuple[list[Mixture], list[Constraint]]:
+    typed = [it for word in limits.constraints for it in _constraints(word, space.inputs)]
+    for word in limits.mixtures:
+        sums = _constraints(word, space.inputs)
+        if not all(it.as_sum() for it in sums):
+            raise HushfitError(f"{word!r} is not of the form {_MIXTURE}.")
+        typed += sums
+    totals = {it.shares for own in typed if own.is_equation and (it := own.as_sum())}
+    ceilings = {it.shares for own in typed if own.is_ceiling and (it := own.as_sum())}
+    mixtures = [found for found in space.mixtures if tuple(sorted(found.shares)) not in totals]
+    constraints = [
+        found
+        for found in space.constraints
+        if not ((it := found.as_sum()) and it.shares in totals | ceilings)
+    ]
+    for own in typed:
+        taken = {share for mixture in mixtures for share in mixture.shares}
+        if own.is_equation and (it := own.as_sum()) and taken.isdisjoint(it.shares):
+            mixtures.append(it)
+        else:
+            constraints.append(own)
+    return mixtures, constraints
+
+
+def _constraints(word: str, inputs: Sequence[Column]) -> list[Constraint]:
+    comparisons = parse_comparisons(word, inputs, abbreviations=True)
+    return [Constraint(comparison, word.strip()) for comparison in comparisons]
+
+
+def _check_total(mixture: Mixture, allowed: Sequence[Allowed], inputs: Sequence[Column]) -> None:
+    least = sum(allowed[share].lower for share in mixture.shares)
+    most = sum(allowed[share].upper for share in mixture.shares)
+    if not least * (1 - 1e-9) <= mixture.total <= most * (1 + 1e-9):
+        raise HushfitError(
+            f"No recipe keeps {mixture.describe(inputs)}: within their limits these add "
+            f"up to between {least:g} and {most:g}. Widen a limit, or change the mixture."
+        )

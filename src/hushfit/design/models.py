@@ -1,18 +1,22 @@
 """Several models as functions of one recipe, their inputs matched by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from hushfit._core.units import units_differ
 from hushfit.arrays import Floats
 from hushfit.columns import Column, simplified
-from hushfit.design.mixtures import Mixture, find_mixtures
-from hushfit.design.space import Allowed, Space
+from hushfit.design.allowed import Allowed
+from hushfit.design.constraints import Constraint
+from hushfit.design.space import Space
 from hushfit.errors import HushfitError
 from hushfit.model import Model, Specimens
 from hushfit.tables.cells import folded
+from hushfit.tables.guessing.natures import input_natures
+
+_ANY = Allowed(0.0, 0.0)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,21 +61,45 @@ def views_of(models: Sequence[Model]) -> list[View]:
 
 
 def measured_space(views: Sequence[View]) -> Space:
-    """The recipes within every model's measured ranges, with the mixtures that they show."""
+    """The recipes within every model's measured ranges, set as the specimens show they can be."""
     inputs = views[0].inputs
     allowed: dict[int, Allowed] = {}
-    mixtures: list[Mixture] = []
     for view in views:
         for index, at in enumerate(view.places):
             own = _measured(view.model, index, inputs[at])
             allowed[at] = _common(allowed.get(at, own), own, inputs[at])
-        if specimens := specimens_of(view.model):
-            for mixture in find_mixtures(specimens.X, view.model.inputs):
-                shares = tuple(view.places[share] for share in mixture.shares)
-                if all(set(shares).isdisjoint(other.shares) for other in mixtures):
-                    mixtures.append(Mixture(shares, mixture.total))
-    ordered = tuple(allowed[at] for at in range(len(inputs)))
-    return Space(inputs=inputs, allowed=ordered, mixtures=tuple(mixtures))
+    space = Space(inputs=inputs, allowed=tuple(allowed[at] for at in range(len(inputs))))
+    for view in views:
+        space = _with_natures(space, view.specimens())
+    return space
+
+
+def _with_natures(space: Space, specimens: Floats) -> Space:
+    """With the steps, mixtures and ties of these specimens, where it has none of its own."""
+    if not len(specimens):
+        return space
+    inputs = space.inputs
+    natures = input_natures(inputs, np.nan_to_num(specimens))
+    allowed = (
+        own
+        if own.levels or own.setting or own.upper - own.lower < step
+        else replace(own, setting=step, logarithmic=logarithmic and own.lower > 0)
+        for own, step, logarithmic in zip(
+            space.allowed, natures.steps, natures.logarithmic, strict=True
+        )
+    )
+    taken = {share for mixture in space.mixtures for share in mixture.shares}
+    derived = {constraint.derived for constraint in space.constraints}
+    return Space(
+        inputs=inputs,
+        allowed=tuple(allowed),
+        mixtures=(*space.mixtures, *(m for m in natures.mixtures if taken.isdisjoint(m.shares))),
+        constraints=(
+            *space.constraints,
+            *(Constraint.of_tie(tie, inputs) for tie in natures.ties if tie.index not in derived),
+            *(Constraint.of_part_mixture(part, inputs) for part in natures.part_mixtures),
+        ),
+    )
 
 
 def _place(column: Column, known: Sequence[Column]) -> int | None:
@@ -108,9 +136,9 @@ def _measured(model: Model, index: int, shared: Column) -> Allowed:
     if specimens := specimens_of(model):
         values = specimens.X[:, index]
         is_switch = np.isin(values, (0, 1)).all()
-        return Allowed.only(values) if is_switch else Allowed.between(values.min(), values.max())
+        return Allowed.only(values) if is_switch else _ANY.between(values.min(), values.max())
     edges = model.formula_.working_range
-    return Allowed.between(edges.lower[index], edges.upper[index])
+    return _ANY.between(edges.lower[index], edges.upper[index])
 
 
 def _common(first: Allowed, second: Allowed, column: Column) -> Allowed:
@@ -119,7 +147,7 @@ def _common(first: Allowed, second: Allowed, column: Column) -> Allowed:
         if (shared := levels[first.holds(levels) & second.holds(levels)]).size:
             return Allowed.only(shared)
     elif (lower := max(first.lower, second.lower)) <= (upper := min(first.upper, second.upper)):
-        return Allowed.between(lower, upper)
+        return first.between(lower, upper)
     raise _nothing_in_common(column)
 
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from hushfit.arrays import Floats
 from hushfit.columns import Column, simplified
+from hushfit.design.allowed import Allowed
 from hushfit.design.batch import Batch, Suggestion, checked_count, fresh_names, shortage
 from hushfit.design.limits import Limits, limited, split_levels, split_name, split_range
 from hushfit.design.proposal import Recipe
-from hushfit.design.space import Allowed, Space
+from hushfit.design.space import Space
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_INPUTS, MIN_DISTINCT_ROWS
 from hushfit.tables import is_number

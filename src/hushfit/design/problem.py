@@ -11,7 +11,7 @@ from hushfit.design.costs import Cost, Priced, parse_cost, parse_sum
 from hushfit.design.limits import limited, split_name
 from hushfit.design.models import View, measured_space, specimens_of, views_of
 from hushfit.design.request import DesignRequest, Target
-from hushfit.design.space import Allowed, Space
+from hushfit.design.space import Space
 from hushfit.errors import HushfitError
 from hushfit.model import Model
 from hushfit.model.intervals import rows_needed
@@ -47,7 +47,7 @@ class Region:
     seed: int
 
     def outcomes(self, X: Floats) -> Outcomes:
-        supported = self.space.keeps_sums(X)
+        supported = self.space.allows(X)
         intervals = []
         for view in self.views:
             own = view.own(X)
@@ -60,8 +60,8 @@ class Region:
     @cached_property
     def survey(self) -> Outcomes:
         specimens = np.vstack([view.specimens() for view in self.views])
-        positions = self.space.scatter(_SURVEYED, specimens, np.random.default_rng(self.seed))
-        survey = self.outcomes(self.space.keeping_sums(self.space.recipes(positions)))
+        rng = np.random.default_rng(self.seed)
+        survey = self.outcomes(self.space.weighable(_SURVEYED, specimens, rng))
         if not survey.supported.any():
             raise self._why_nothing_is_supported(survey.X)
         return survey
@@ -177,7 +177,7 @@ def _within_working_ranges(space: Space, views: list[View]) -> Space:
         for at, least, most in zip(view.places, edges.lower, edges.upper, strict=True):
             lower, upper = max(allowed[at].lower, least), min(allowed[at].upper, most)
             if not allowed[at].levels and lower <= upper:
-                allowed[at] = Allowed.between(lower, upper)
+                allowed[at] = allowed[at].between(lower, upper)
     return replace(space, allowed=tuple(allowed))
 
 

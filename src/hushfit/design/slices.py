@@ -7,6 +7,7 @@ import numpy as np
 
 from hushfit.arrays import Floats
 from hushfit.design.models import measured_space, specimens_of, views_of
+from hushfit.formula import evaluate
 from hushfit.model import Model
 
 _POINTS = 49
@@ -26,7 +27,7 @@ class Effect:
 class Slicer:
     """Cuts through a model's measured ranges. Recipes have shape (inputs,).
 
-    In each mixture the widest share makes up the rest, so that every cut keeps the sum.
+    The widest share of a mixture makes up the rest, and a tied input follows its sources.
     """
 
     def __init__(self, model: Model, level: float = 0.9) -> None:
@@ -39,6 +40,14 @@ class Slicer:
             if (free := [share for share in mixture.shares if space.continuous[share]])
         }
         """Each mixture, by the input that makes up its rest."""
+        self.following = {
+            **{
+                at: f"Makes up the rest: {it.describe(model.inputs)}"
+                for at, it in self.rests.items()
+            },
+            **{at: equation.text for at, (equation, _) in space.solved.items()},
+        }
+        """How each input that nobody sets follows from the others."""
         specimens = view.specimens()
         middle = space.rounded(space.recipes(np.full((1, len(space.inputs)), 0.5)))
         known = specimens if specimens_of(model) else middle
@@ -52,15 +61,17 @@ class Slicer:
         lines = (self._line(self.start, index) for index in range(len(space.inputs)))
         swings = [np.ptp(model.evaluate(line)) for line in lines]
         strongest: list[int] = np.argsort(-np.nan_to_num(swings), kind="stable").tolist()
-        self.sliding = [at for at in strongest if space.continuous[at] and at not in self.rests]
+        self.sliding = [at for at in strongest if space.continuous[at] and at not in self.following]
         """The inputs that take any value in a range, the most influential first."""
 
     def balanced(self, X: Floats) -> Floats:
-        """A recipe, or rows of them, with the rest of each mixture made up."""
+        """A recipe, or rows of them, with the inputs that follow filled in."""
         X = X.copy()
         for rest, mixture in self.rests.items():
             others = [share for share in mixture.shares if share != rest]
             X[..., rest] = np.round(mixture.total - X[..., others].sum(axis=-1), 10)
+        for index, (_, value) in reversed(self.space.solved.items()):
+            X[..., index] = evaluate(value, np.atleast_2d(X)).reshape(X.shape[:-1])
         return X
 
     def effects(self, recipe: Floats, inputs: Sequence[int]) -> dict[int, Effect]:

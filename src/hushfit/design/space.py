@@ -1,6 +1,6 @@
-"""The recipes that are allowed, as the image of a unit cube that a search can roam."""
+"""The recipes that can be made, as the image of a unit cube that a search can roam."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,54 +8,29 @@ import numpy as np
 
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.columns import Column
-from hushfit.design.mixtures import Mixture
+from hushfit.design.allowed import Allowed, to_digits
+from hushfit.design.constraints import Constraint
 from hushfit.errors import HushfitError
+from hushfit.formula.expression import Expression, evaluate
+from hushfit.tables.mixtures import Mixture
 
-# This much of the cube, on each side, maps to the very end of a range, where optima often lie.
-_RIM = 0.08
-_STEPS_IN_A_RANGE = 100
-
-
-@dataclass(frozen=True, slots=True)
-class Allowed:
-    """One input's values: anything from `lower` to `upper`, or only `levels` if there are any."""
-
-    lower: float
-    upper: float
-    levels: tuple[float, ...] = ()
-
-    @classmethod
-    def only(cls, levels: Iterable[float]) -> "Allowed":
-        ordered = tuple(sorted(set(map(float, levels))))
-        return cls(ordered[0], ordered[-1], ordered)
-
-    @classmethod
-    def between(cls, lower: float, upper: float) -> "Allowed":
-        return cls.only([lower]) if lower == upper else cls(float(lower), float(upper))
-
-    def value(self, position: Floats) -> Floats:
-        if count := len(self.levels):
-            return np.take(self.levels, (position * count).astype(np.intp), mode="clip")
-        return np.interp(position, (_RIM, 1 - _RIM), (self.lower, self.upper))
-
-    def position(self, value: Floats) -> Floats:
-        if count := len(self.levels):
-            return np.interp(value, self.levels, (np.arange(count) + 0.5) / count)
-        return np.interp(value, (self.lower, self.upper), (_RIM, 1 - _RIM))
-
-    def holds(self, value: Floats) -> Flags:
-        if self.levels:
-            return np.isin(value, self.levels)
-        return (value >= self.lower) & (value <= self.upper)
+_DIGITS_OF_A_DERIVED_INPUT = 6
+_MOST_ROUNDS_OF_SAMPLING = 25
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Space:
-    """Recipes, and their positions in the cube, have shape (rows, inputs)."""
+    """Recipes, and their positions in the cube, have shape (rows, inputs).
+
+    A recipe is built to keep the mixtures and the equations. Where the ranges prevent that, or it
+    breaks another constraint, `allows` says no.
+    """
 
     inputs: tuple[Column, ...]
     allowed: tuple[Allowed, ...]
     mixtures: tuple[Mixture, ...] = ()
+    """No input is a share of two."""
+    constraints: tuple[Constraint, ...] = ()
 
     @cached_property
     def lower(self) -> Floats:
@@ -70,29 +45,71 @@ class Space:
         return np.array([not allowed.levels for allowed in self.allowed])
 
     @cached_property
-    def decimals(self) -> Integers:
-        """For each input, the decimals that cut its range into 100 to 1000 steps."""
-        spans = np.where(self.continuous, self.upper - self.lower, 1.0)
-        return np.ceil(np.log10(_STEPS_IN_A_RANGE / spans) - 1e-9).astype(np.intp)
+    def solved(self) -> dict[int, tuple[Constraint, Expression]]:
+        """Each input that follows from an equation, with that equation and its value."""
+        solved: dict[int, tuple[Constraint, Expression]] = {}
+        shares = {share for mixture in self.mixtures for share in mixture.shares}
+        for equation in (it for it in self.constraints if it.is_equation):
+            used = {member for earlier, _ in solved.values() for member in earlier.members}
+            ranks = {
+                at: (at != equation.derived, at in shares, at in used, self._coarseness(at))
+                for at in equation.members
+                if self.continuous[at] and at not in solved
+            }
+            for index in sorted(ranks, key=ranks.__getitem__):
+                if value := equation.solved_for(index):
+                    solved[index] = equation, value
+                    break
+        return solved
 
     @property
     def notices(self) -> tuple[str, ...]:
-        return tuple(f"Keeping the mixture {m.describe(self.inputs)}." for m in self.mixtures)
+        mixtures = (f"the mixture {mixture.describe(self.inputs)}" for mixture in self.mixtures)
+        kept = dict.fromkeys([*mixtures, *(constraint.text for constraint in self.constraints)])
+        return tuple(f"Keeping {text}." for text in kept)
 
     def recipes(self, positions: Floats) -> Floats:
-        X = np.column_stack(list(map(Allowed.value, self.allowed, positions.T)))
+        X = self._following(self._by_input(Allowed.value, positions), rounding=False)
         for mixture, free in self._adjustable_shares:
             excess = X[:, mixture.shares].sum(axis=1, keepdims=True) - mixture.total
             room = self._room(X, free, excess)
             X[:, free] -= excess * room / np.maximum(room.sum(axis=1, keepdims=True), 1e-300)
-        return np.clip(X, self.lower, self.upper)
+        return self._following(np.clip(X, self.lower, self.upper), rounding=False)
+
+    def rounded(self, X: Floats) -> Floats:
+        """Recipes on the inputs' steps. One share of each mixture takes up the rounding."""
+        X = self._following(self._by_input(Allowed.rounded, X), rounding=True)
+        rows = np.arange(len(X))
+        for mixture, free in self._adjustable_shares:
+            excess = X[:, mixture.shares].sum(axis=1, keepdims=True) - mixture.total
+            steps = np.array([self.allowed[share].step for share in free])
+            finest = free[steps == steps.min()]
+            # A share at the end of its range, such as one that is left out, should stay there.
+            room = np.minimum(
+                self._room(X, finest, excess), self._room(X, finest, -excess) + abs(excess)
+            )
+            X[rows, finest[room.argmax(axis=1)]] -= excess[:, 0]
+            for share in finest:
+                X[:, share] = self.allowed[share].rounded(X[:, share])
+        return self._following(X, rounding=True) + 0.0  # Adding zero turns -0.0 into 0.0.
 
     def positions(self, X: Floats) -> Floats:
-        return np.column_stack(list(map(Allowed.position, self.allowed, X.T)))
+        return self._by_input(Allowed.position, X)
 
     def scaled(self, X: Floats) -> Floats:
-        """Each input as a share of its range."""
-        return (X - self.lower) / np.where(self.upper > self.lower, self.upper - self.lower, 1.0)
+        """Each input as a share of its range, on the logarithm if it spans decades."""
+        return self._by_input(Allowed.scaled, X)
+
+    def breach(self, X: Floats) -> Floats:
+        """How far each recipe is from keeping every mixture and constraint; 0 if it does."""
+        breach = sum((constraint.excess(X) for constraint in self.constraints), np.zeros(len(X)))
+        for mixture in self.mixtures:
+            excess = abs(X[:, mixture.shares].sum(axis=1) - mixture.total)
+            breach += np.where(excess > 1e-8 * mixture.total, excess, 0.0)
+        return breach
+
+    def allows(self, X: Floats) -> Flags:
+        return self.breach(X) == 0
 
     def scatter(self, count: int, specimens: Floats, rng: np.random.Generator) -> Floats:
         """Positions all over the cube, and as many on and between the specimens.
@@ -110,53 +127,53 @@ class Space:
         return anywhere
 
     def weighable(self, count: int, specimens: Floats, rng: np.random.Generator) -> Floats:
-        """Up to `count` distinct, rounded recipes from all over the space."""
+        """Up to `count` distinct, rounded and allowed recipes from all over the space."""
         X = self.rounded(self.recipes(self.scatter(count, specimens, rng)))
-        return np.unique(self.keeping_sums(X), axis=0)
-
-    def rounded(self, X: Floats, extra_decimals: Integers | int = 0) -> Floats:
-        """Recipes that can be weighed out. One share of each mixture takes up the rounding."""
-        decimals = self.decimals + extra_decimals
-        inward = (
-            _to_decimals(self.lower, decimals, 0.499),
-            _to_decimals(self.upper, decimals, -0.499),
-        )
-        X = np.where(self.continuous, np.clip(_to_decimals(X, decimals), *inward), X)
-        rows = np.arange(len(X))
-        for mixture, free in self._adjustable_shares:
-            excess = X[:, mixture.shares].sum(axis=1, keepdims=True) - mixture.total
-            # A share at the end of its range, such as one that is left out, should stay there.
-            room = np.minimum(
-                self._room(X, free, excess), self._room(X, free, -excess) + abs(excess)
+        for _ in range(_MOST_ROUNDS_OF_SAMPLING):
+            breach = self.breach(X)
+            if (found := np.count_nonzero(breach == 0)) >= count / 4:
+                break
+            # Where the constraints leave little room, look around the recipes that come nearest.
+            nearest = X[np.argsort(breach, kind="stable")[: max(found, count // 20)]]
+            a, b, c = self.positions(nearest)[rng.integers(len(nearest), size=(3, count))]
+            moved = a + rng.random((count, 1)) * (b - c) + 0.01 * rng.normal(size=a.shape)
+            X = np.vstack([nearest, self.rounded(self.recipes(moved.clip(0, 1)))])[:count]
+        if not (allowed := self.allows(X)).any():
+            kept = " and ".join(notice[len("Keeping ") : -1] for notice in self.notices)
+            raise HushfitError(
+                f"No recipe keeps {kept} within the inputs' ranges, levels and steps. "
+                "Widen a limit, or drop one."
             )
-            taker = free[room.argmax(axis=1)]
-            X[rows, taker] = _to_decimals(X[rows, taker] - excess[:, 0], self.decimals[taker] + 8)
-        return np.clip(X, self.lower, self.upper) + 0.0  # Adding zero turns -0.0 into 0.0.
+        return np.unique(X[allowed], axis=0)
 
-    def keeps_sums(self, X: Floats) -> Flags:
-        """False where the levels and ranges of a mixture's shares could not make its total."""
-        kept = np.ones(len(X), dtype=np.bool_)
-        for mixture in self.mixtures:
-            kept &= abs(X[:, mixture.shares].sum(axis=1) - mixture.total) <= 1e-8 * mixture.total
-        return kept
+    def _by_input(self, convert: Callable[[Allowed, Floats], Floats], X: Floats) -> Floats:
+        return np.column_stack(list(map(convert, self.allowed, X.T)))
 
-    def keeping_sums(self, X: Floats) -> Floats:
-        if not (kept := self.keeps_sums(X)).any():
-            raise HushfitError("No choice of these levels keeps the mixture's sum. Allow more.")
-        return X[kept]
+    def _coarseness(self, index: int) -> float:
+        return self.allowed[index].step / (self.upper[index] - self.lower[index])
+
+    def _following(self, X: Floats, *, rounding: bool) -> Floats:
+        """The recipes with their solved inputs, which may depend on each other, filled in."""
+        for index, (equation, value) in list(self.solved.items()) * len(self.solved):
+            allowed = self.allowed[index]
+            X[:, index] = np.nan_to_num(evaluate(value, X)).clip(allowed.lower, allowed.upper)
+            if rounding and index == equation.derived:
+                X[:, index] = to_digits(X[:, index], _DIGITS_OF_A_DERIVED_INPUT)
+            elif rounding:
+                X[:, index] = allowed.rounded(X[:, index])
+        return X
 
     @cached_property
     def _adjustable_shares(self) -> list[tuple[Mixture, Integers]]:
-        continuous = np.flatnonzero(self.continuous)
-        pairs = [(mixture, np.intersect1d(mixture.shares, continuous)) for mixture in self.mixtures]
-        return [(mixture, free) for mixture, free in pairs if free.size]
+        """The shares that may move to keep each sum. Those in an equation for a share may not."""
+        pairs = []
+        for mixture in self.mixtures:
+            equations = (self.solved[share][0] for share in mixture.shares if share in self.solved)
+            bound = {member for equation in equations for member in equation.members}
+            if free := [at for at in mixture.shares if self.continuous[at] and at not in bound]:
+                pairs.append((mixture, np.array(free)))
+        return pairs
 
     def _room(self, X: Floats, free: Integers, excess: Floats) -> Floats:
         """How far each share can move in the direction that removes the excess."""
         return np.where(excess > 0, X[:, free] - self.lower[free], self.upper[free] - X[:, free])
-
-
-def _to_decimals(values: Floats, decimals: Integers, bias: float = 0.0) -> Floats:
-    # Only whole powers of ten are exact, and so give the float that the printed digits read as.
-    up, down = 10.0 ** np.maximum(decimals, 0), 10.0 ** np.maximum(-decimals, 0)
-    return np.rint(values * up / down + bias) * down / up

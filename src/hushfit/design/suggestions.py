@@ -132,9 +132,9 @@ def _listed_recipes(table: Table, model: Model) -> Floats:
 
 def _is_within(X: Floats, measured: Space, limits: Limits) -> Flags:
     """Listed candidates answer only to the limits that the user states."""
-    stated = limited(replace(measured, mixtures=()), limits)
+    stated = limited(replace(measured, mixtures=(), constraints=()), limits)
     within = [stated.allowed[at].holds(X[:, at]) for at in chosen_values(measured, limits)]
-    return np.logical_and.reduce([stated.keeps_sums(X), *within])
+    return np.logical_and.reduce([stated.allows(X), *within])
 
 
 def _unmeasured(X: Floats, usable: Flags, specimens: Specimens) -> Integers:

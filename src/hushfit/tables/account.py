@@ -8,6 +8,7 @@ from typing import Any
 from hushfit.arrays import Floats
 from hushfit.tables.dataset import Dataset
 from hushfit.tables.description import InputColumn, LeftOut, ResultColumn, Variable
+from hushfit.tables.guessing.natures import input_natures
 from hushfit.tables.table import Table
 from hushfit.wording import abridged
 
@@ -38,9 +39,11 @@ def column_roles(dataset: Dataset) -> Iterator[tuple[str, str, str]]:
         (result,) = (it for it in description.results if it.label == own.target.label)
         rows = f"{_span(own.y)} in {len(own.y):,} rows"
         yield "Result", result.label, "; ".join([rows, *_remarks(result)])
-    for it, values in zip(description.inputs, dataset.X.T, strict=True):
+    natures = input_natures(dataset.inputs, dataset.X)
+    for index, (it, values) in enumerate(zip(description.inputs, dataset.X.T, strict=True)):
         levels = f"a category: {abridged(it.column.levels)}" if it.column.levels else _span(values)
-        yield "Input", it.label, "; ".join([levels, *_remarks(it)])
+        remarks = [levels, *natures.remarks(index, dataset.inputs), *_remarks(it)]
+        yield "Input", it.label, "; ".join(remarks)
 
 
 def description_record(dataset: Dataset) -> dict[str, Any]:
@@ -57,6 +60,7 @@ def description_record(dataset: Dataset) -> dict[str, Any]:
         "rows": len(dataset.y),
         "results": {own.target.label: {"rows": len(own.y)} for own in dataset.results},
         "columns": {it.label: record(it) for it in (*description.results, *description.inputs)},
+        "natures": input_natures(dataset.inputs, dataset.X).record(dataset.inputs),
         "specimen": description.specimen,
         "group": description.group,
         "block": description.block,

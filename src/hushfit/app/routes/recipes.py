@@ -161,7 +161,7 @@ def _limits(form: Form, space: Space) -> Limits:
     for row, column in enumerate(space.inputs):
         with form.blaming(f"limits-{row}"):
             own = _limit(form, row, column.label)
-            limited(replace(space, mixtures=()), own)
+            limited(replace(space, mixtures=(), constraints=()), own)
             limits = _joined(limits, own)
     if mixture := form.text("mixture"):
         limits = replace(limits, mixtures=(mixture,))

@@ -7,7 +7,7 @@ function watchCalculator(form) {
   // A slider moves freely, but its field gets an amount that can be weighed out.
   function copyToField(slider) {
     const { min, max, valueAsNumber: value, dataset } = slider;
-    const step = 10 ** -dataset.decimals;
+    const step = Number(dataset.step);
     const rounded = Number((Math.round(value / step) * step).toPrecision(12));
     const isAtEnd = value <= min || value >= max;
     byId(slider.id.replace("slider", "input")).value =

@@ -18,8 +18,8 @@ class Mixture:
     """The positions of the inputs."""
     total: float
 
-    def describe(self, inputs: Sequence[Column]) -> str:
-        return f"{' + '.join(inputs[share].name for share in self.shares)} = {self.total:g}"
+    def describe(self, inputs: Sequence[Column], sign: str = "=") -> str:
+        return f"{' + '.join(inputs[share].name for share in self.shares)} {sign} {self.total:g}"
 
 
 def find_mixtures(X: Floats, inputs: Sequence[Column]) -> list[Mixture]:

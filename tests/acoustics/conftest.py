@@ -1,4 +1,6 @@
 import csv
+import html
+import re
 from pathlib import Path
 
 import pytest
@@ -24,3 +26,14 @@ def run(tmp_path):
         return CliRunner().invoke(main, [command, str(path), *map(str, options)])
 
     return invoke
+
+
+@pytest.fixture
+def text_of():
+    """The words of an HTML file."""
+
+    def read(path):
+        page = re.sub(r"<style.*?</style>", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+    return read

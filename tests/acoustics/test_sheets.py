@@ -1,5 +1,4 @@
 import csv
-import html
 import io
 import re
 from xml.etree import ElementTree
@@ -14,12 +13,7 @@ HEADER = ["Specimen", "Client", "Colour", *RATED_BANDS_HZ]
 FLAT = ["30.25"] * 21
 
 
-def text_of(path):
-    page = re.sub(r"<style.*?</style>", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
-
-
-def test_a_sheet_shows_details_bands_flags_and_ratings(run, tmp_path):
+def test_a_sheet_shows_details_bands_flags_and_ratings(run, text_of, tmp_path):
     row = ["Wall", "Panel works", "black", *FLAT[:10], ">=30.25", *FLAT[11:]]
     options = ("--detail", "Laboratory=North hall", "--detail", "client=overruled")
     assert run("rate", to_csv(HEADER, [row]), "--out", tmp_path, *options).exit_code == 0
@@ -36,7 +30,7 @@ def test_a_sheet_shows_details_bands_flags_and_ratings(run, tmp_path):
     assert "Wall ≥ 30 0 0 ≥ 30 ≥ 30" in text_of(tmp_path / "ratings.html")
 
 
-def test_names_stay_text_and_each_gets_its_own_file(run, tmp_path):
+def test_names_stay_text_and_each_gets_its_own_file(run, text_of, tmp_path):
     names = ["<b>$x_$</b>", "=1+1", "../a", "A"]
     rows = [[name, name, "", *FLAT] for name in names]
     rows[-1][3:] = [""] * 21
@@ -53,7 +47,7 @@ def test_names_stay_text_and_each_gets_its_own_file(run, tmp_path):
 
 def drawn(run, folder, values):
     """A sheet's drawing, and the points of its lines by their class."""
-    run("rate", to_csv(HEADER, [["A", "", "", *values]]), "--out", folder)
+    run("rate", to_csv(HEADER, [["A", "", "", *values]]), "--out", folder, "--as-given")
     page = (folder / "sheet-A.html").read_text(encoding="utf-8")
     svg = ElementTree.fromstring(re.search("<svg.*</svg>", page, re.DOTALL)[0])
     lines = {"measured": [], "reference": []}

@@ -214,3 +214,11 @@ def test_a_second_file_is_not_silently_dropped(client, faults, url):
 )
 def test_a_remedy_names_a_field_and_not_an_option(message, shown):
     assert reworded(message) == shown
+
+
+def test_ratings_come_as_a_workbook_first_and_those_stored_as_csv_still_open(client, folder):
+    page = client.post("/spectra", data={"sample": "yes"})
+    assert page.text.index("ratings.xlsx") < page.text.index("ratings.csv")
+    assert client.get(f"{page.url.path}/ratings.xlsx").content.startswith(b"PK")
+    (folder / page.url.path[1:] / "ratings.xlsx").unlink()
+    assert 'ratings.csv" download>Download the ratings' in client.get(page.url.path).text

@@ -63,3 +63,9 @@ def components(quick_fit, panels_csv):
 @pytest.fixture
 def run():
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def solid_boards():
+    """Simulated: 36 airtight boards by Sharp's approximation, with 0.7 dB of noise."""
+    return Path(__file__).with_name("solid-boards-simulated.csv")

@@ -12,6 +12,7 @@ from hushfit.errors import HushfitError
 from hushfit.fitting import FitSettings, fit
 from hushfit.measurements.panels import load_dataset
 from hushfit.model.spectrum import adapted
+from hushfit.report.acoustics.diagnosis import findings
 
 
 def bound(thickness_mm, density):
@@ -78,7 +79,7 @@ def test_the_limit_follows_from_the_distance_to_the_bound_of_the_window():
     mass, rw = np.array([18.32, 5.85, 10, np.nan]), np.array([36.5, 6.3, 35, 30])
     diagnosis = diagnose("abcd", mass, rw, 0.8)
     assert_allclose(diagnosis.bound_db, [38.3, 28.3, 33.0], atol=0.1)
-    assert diagnosis.limits == [Limit.MASS, Limit.LEAK, Limit.ABOVE]
+    assert diagnosis.limits == [Limit.MASS, Limit.UNKNOWN, Limit.ABOVE]
     assert diagnose("abcd", mass, rw, 10).limits[0] is Limit.ABOVE
 
 
@@ -92,6 +93,29 @@ def test_spectra_tell_a_leak_from_coincidence(panels_csv, write, material, right
     assert limits.count(wrong) <= 3
 
 
+def test_airtight_boards_are_not_said_to_leak(solid_boards):
+    diagnosis = load_dataset([solid_boards]).diagnosis()
+    assert diagnosis.limits.count(Limit.STIFFNESS) > 15
+    assert Limit.LEAK not in diagnosis.limits
+
+
+@pytest.mark.parametrize(
+    ("gain_db", "limit", "words"),
+    [
+        (7, Limit.UNKNOWN, "dB below the mass law. In this table, Rw gains 7 dB for each doubling"),
+        (0, Limit.LEAK, "Rw hardly rises with mass"),
+    ],
+)
+def test_without_curves_only_the_trend_with_mass_shows_a_leak(gain_db, limit, words):
+    mass = np.geomspace(50, 400, 20)
+    rw = 34 + gain_db * np.log2(mass / 50) + np.random.default_rng(0).normal(0, 1, 20)
+    diagnosis = diagnose("x" * 20, mass, rw, 0.8)
+    assert set(diagnosis.limits) == {limit}
+    (finding,) = findings(diagnosis)
+    assert words in finding
+    assert ("weight alone will do little" in finding) == (limit is Limit.LEAK)
+
+
 def test_fit_reports_the_diagnosis_and_flags_what_passes_the_bound(table, run, tmp_path):
     result = run("fit", table, "--model", "linear", "--out", tmp_path, "--json", "--single-leaf")
     dataset = load_dataset([table])
@@ -99,7 +123,7 @@ def test_fit_reports_the_diagnosis_and_flags_what_passes_the_bound(table, run, t
     flagged = [row["limited_by"] == "above" for row in json.loads(result.stdout)["diagnosis"]]
     assert flagged == above.tolist()
     page = (tmp_path / "report.html").read_text("utf-8")
-    for words in ('id="mass-law"', "Above the single-leaf bound: &lt;b&gt;", "Add binder"):
+    for words in ('id="mass-law"', "Above the single-leaf bound: &lt;b&gt;", "Cause not shown"):
         assert words in page
     assert hushfit.load(tmp_path).panel.single_leaf
     assert "not held" in run("export", tmp_path, "--to", "mathml").stderr

@@ -82,6 +82,18 @@ def coincidence_frequency(
     return SOUND_SPEED_M_S**2 / (2 * np.pi) * np.sqrt(surface_mass / bending_stiffness)
 
 
+def coincidence_dip(ratio: ArrayLike, loss_factor: ArrayLike) -> Floats:
+    """What bending waves add to the mass law, in dB, at `ratio` times the critical frequency.
+
+    This is Sharp's approximation: nothing up to half that frequency, Cremer's 10 lg(2ηf/πfc)
+    from there up until the mass law is regained, and a straight line in between.
+    """
+    octaves = np.log2(_floats(ratio))
+    depth = 10 * np.log10(2 / np.pi * _floats(loss_factor)) + _FIELD_INCIDENCE_DB
+    recovery = 10 * np.log10(2) * np.maximum(octaves, 0)
+    return np.minimum(np.clip(octaves + 1, 0, 1) * depth + recovery, 0)
+
+
 def permeable_sheet(
     surface_mass_kg_m2: ArrayLike,
     flow_resistance_pa_s_m: ArrayLike,

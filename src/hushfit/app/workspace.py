@@ -17,13 +17,14 @@ from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.files import MODEL_FILE, write_files
+from hushfit.measurements.band_tables import read_tables
 from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.measurements.panels import make_dataset
 from hushfit.model import load, rubber_pu
 from hushfit.model.file import parse
 from hushfit.predicting import Predictions
 from hushfit.report.folder import REPORT_FILE
-from hushfit.tables import Dataset, ReadOptions, Table, read_tables
+from hushfit.tables import Dataset, ReadOptions, Table
 
 if TYPE_CHECKING:
     from hushfit.study import Settings
@@ -192,7 +193,9 @@ def staged(uploads: Sequence[Upload], taken: Sequence[str] = ()) -> Iterator[lis
 
 
 def _read(paths: Sequence[Path], choices: Choices) -> Table:
-    return read_tables(paths, [choices.reading_of(path.name) for path in paths])
+    return read_tables(
+        paths, [choices.reading_of(path.name) for path in paths], spectrum=choices.spectrum
+    )
 
 
 @lru_cache(maxsize=8)

@@ -15,3 +15,6 @@ single_leaf = click.option(
 rating = click.option(
     "--rating", metavar="NAME", help="For a spectrum model: Rw+C, Rw+Ctr, STC…  [default: Rw]"
 )
+as_given = click.option(
+    "--as-given", is_flag=True, help="Use values that look mistaken as they stand."
+)

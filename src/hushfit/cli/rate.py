@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hushfit.cli.options import as_json
-from hushfit.cli.panel_options import area
+from hushfit.cli.panel_options import area, as_given
 from hushfit.cli.table_options import reading
 from hushfit.cli.terminal import notify, print_csv, print_json
 
@@ -43,7 +43,9 @@ def _details(context: click.Context, option: click.Parameter, given: list[str]) 
     show_default=True,
     help="For the uncertainty: between laboratories, between teams, or repeatability.",
 )
+@click.option("--name", metavar="TEXT", help="Of the specimen, if the file holds only one.")
 @area
+@as_given
 @as_json
 @reading
 def command(
@@ -51,7 +53,9 @@ def command(
     out: Path | None,
     details: dict[str, str],
     situation: str,
+    name: str | None,
     area_m2: float | None,
+    as_given: bool,
     as_json: bool,
     options: "ReadOptions",
 ) -> None:
@@ -64,13 +68,13 @@ def command(
     from hushfit.measurements.band_files import read_spectra
     from hushfit.measurements.results import rate_spectra
 
-    rated = rate_spectra(read_spectra(spectra, options), situation)
+    rated = rate_spectra(read_spectra(spectra, options), situation, name=name, as_given=as_given)
     notify(rated.spectra.summary, *rated.spectra.notices, *rated.notices())
     if out:
         from hushfit.report.acoustics import OVERVIEW, rating_pages
 
         pages = rating_pages(rated, details, area_m2)
-        write_files({out / name: page for name, page in pages.items()}, inputs=[spectra])
+        write_files({out / file: page for file, page in pages.items()}, inputs=[spectra])
         notify(f"Wrote {out / OVERVIEW}, and beside it a sheet for each specimen.")
     if as_json:
         print_json(rated.records())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hushfit.cli.options import as_json
+from hushfit.cli.panel_options import as_given
 from hushfit.cli.table_options import reading
 from hushfit.cli.terminal import notify, print_csv, print_json
 
@@ -15,9 +16,11 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("levels", type=click.Path(path_type=Path))
-@click.option("--area", metavar="S", type=float, required=True, help="Of the test opening, in m².")
 @click.option(
-    "--volume", metavar="V", type=float, required=True, help="Of the receiving room, in m³."
+    "--area", metavar="S", type=float, help="Of the test opening, in m².  [default: the file's]"
+)
+@click.option(
+    "--volume", metavar="V", type=float, help="Of the receiving room, in m³.  [default: the file's]"
 )
 @click.option(
     "--out",
@@ -25,13 +28,15 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write the spectra to this .csv or .xlsx file.",
 )
+@as_given
 @as_json
 @reading
 def command(
     levels: Path,
-    area: float,
-    volume: float,
+    area: float | None,
+    volume: float | None,
     out: Path | None,
+    as_given: bool,
     as_json: bool,
     options: "ReadOptions",
 ) -> None:
@@ -46,7 +51,7 @@ def command(
     from hushfit.measurements.levels import reduce_levels
 
     measured = read_spectra(levels, options)
-    spectra = reduce_levels(measured, area_m2=area, volume_m3=volume)
+    spectra = reduce_levels(measured, area_m2=area, volume_m3=volume, as_given=as_given)
     notify(measured.summary, *spectra.notices)
     if out:
         write_files({out: spectra.file(out)}, inputs=[levels])

@@ -85,9 +85,10 @@ def command(
     DIR gets report.html, model.json, tables.xlsx and figures/. Then an audit reruns the protocol
     in folds that it never sees, and adds the error figure that is safe to quote.
     """
+    from hushfit.measurements.band_tables import read_tables
     from hushfit.measurements.panels import make_dataset
     from hushfit.report.folder import REPORT_FILE, check_folder
-    from hushfit.tables import describe_dataset, read_tables
+    from hushfit.tables import describe_dataset
 
     table = read_tables(tables, options)
     dataset = make_dataset(table, roles)

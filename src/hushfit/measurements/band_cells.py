@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 
 from hushfit.acoustics.bands import band_frequency
 from hushfit.acoustics.curves import RATED_BANDS_HZ
@@ -11,6 +12,7 @@ from hushfit.tables.sheet import column_letters
 
 FEWEST_BANDS = 3
 _LIMIT_MARK = re.compile(r"(?:[≥⩾≧]|>=?) ?(\S+)|(\S+) ?\*")
+_BEFORE_BAND = re.compile(r"(?:1/[13] )?([^\W\d].{0,40}?)(?:[ _(\[]+|(?<=eq))(\d[\d .,]*\D*\d*)")
 
 Cell = tuple[int, int]
 """A row and a column of a grid."""
@@ -22,9 +24,19 @@ class _AtLimit(str):
     __slots__ = ()
 
 
-def count_bands(cells: Sequence[str]) -> int:
+def band_label(cell: str) -> tuple[str, float | None]:
+    """What a header says before its band, and the band: "LZFmax 1 kHz" or "predicted (50 Hz)"."""
+    match = _BEFORE_BAND.fullmatch(cell)
+    band = band_frequency(match[2]) if match else None
+    return (match[1], band) if match and band else ("", band_frequency(cell))
+
+
+def count_bands(cells: Sequence[str], *, in_header: bool = False) -> int:
     """Densities and levels can look like bands by chance, but then most of them do not."""
-    bands = {cell: band_frequency(cell) or 0 for cell in set(cells)}
+    bands = {
+        cell: (band_label(cell)[1] if in_header else band_frequency(cell)) or 0
+        for cell in set(cells)
+    }
     count = sum(125 <= band <= 5000 for band in set(bands.values()))
     return count if count > sum(is_number(cell) for cell in bands if not bands[cell]) else 0
 
@@ -33,7 +45,7 @@ def rated_bands(grid: Grid, cells: Iterable[Cell]) -> dict[float, Cell]:
     """The cell that labels each band, in rising order."""
     found: dict[float, Cell] = {}
     for row, column in cells:
-        band = band_frequency(grid.rows[row][column])
+        band = band_label(grid.rows[row][column])[1]
         if band in found:
             first_row, first_column = found[band]
             raise TableError(
@@ -44,6 +56,21 @@ def rated_bands(grid: Grid, cells: Iterable[Cell]) -> dict[float, Cell]:
         if band in RATED_BANDS_HZ:
             found[band] = (row, column)
     return dict(sorted(found.items()))
+
+
+def section(grid: Grid, rows: Sequence[int]) -> Grid:
+    """The grid with only these rows."""
+    return replace(
+        grid,
+        rows=[grid.rows[row] for row in rows],
+        row_numbers=[grid.row_numbers[row] for row in rows],
+        lengths=[grid.lengths[row] for row in rows],
+    )
+
+
+def follows_a_gap(grid: Grid, row: int) -> bool:
+    """Whether an empty line stands above this row."""
+    return grid.row_numbers[row - 1] + 1 != grid.row_numbers[row]
 
 
 def unmarked(row: Sequence[str], columns: Container[int]) -> Sequence[str]:

@@ -9,11 +9,9 @@ from hushfit.acoustics.diagnosis import Diagnosis, diagnose
 from hushfit.acoustics.physics import USUAL_AREA_M2, Window
 from hushfit.acoustics.surface_mass import find_surface_mass, why_no_surface_mass
 from hushfit.arrays import Floats
-from hushfit.columns import simplified
+from hushfit.measurements.fields import AREA, UNITS, field_of, unit_of
 from hushfit.measurements.results import RatedSpectra
 from hushfit.tables.cells import Notation, to_numbers
-
-_AREA_LABELS = ("testaream2", "specimenaream2", "windowaream2", "aream2")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -27,7 +25,8 @@ class Conditions:
 def read_conditions(labels: Sequence[str], values: Floats, area_m2: float | None) -> Conditions:
     """`values` has a column for each label. The area defaults to theirs, or to 0.8 m²."""
     notices = []
-    areas = values[:, [simplified(label) in _AREA_LABELS for label in labels]]
+    factors = [UNITS[AREA].get(unit_of(it), 0) * (field_of(it) == AREA) for it in labels]
+    areas = values * factors
     stated = np.unique(areas[areas > 0])
     if area_m2 is None:
         area_m2 = float(np.median(stated)) if stated.size else USUAL_AREA_M2

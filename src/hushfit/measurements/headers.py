@@ -3,20 +3,26 @@
 import re
 from collections.abc import Callable
 
-from hushfit.columns import simplified
+from hushfit.columns import Column, simplified
+from hushfit.measurements import vocabulary as words
 
-_NUMBERED = "(?:pos|position)?(?:id|name|no|nr|number)?"
+_NUMBERED = "(?:po[sz]|position)?(?:id|name|no|nr|number)?"
+_FREQUENCY = r"(?:f|fre[qk]\w*|frecuencia|czestotliwosc|band|terz\w*|pojas)(?:in)?(?:hz)?|hz"
 
 
 def _one_of(pattern: str) -> Callable[[str], bool]:
-    return lambda label: bool(re.fullmatch(pattern, simplified(label)))
+    return lambda label: bool(re.fullmatch(pattern, simplified(words.lowered(Column(label).name))))
 
 
-is_specimen = _one_of(f"(?:specimen|sample|probe|uzorak|panel){_NUMBERED}|name|id")
+is_specimen = _one_of(f"(?:test)?(?:{words.SPECIMEN}){_NUMBERED}|name|id")
+is_frequency = _one_of(_FREQUENCY)
 # With the bands in rows, the columns' names stand beside the word "Frequency".
-is_quantity = _one_of(r"quantity|type|kind|measurement|signal|room|(?:f|freq\w*|band)(?:hz)?|hz")
-is_source = _one_of(f"(?:source|(?:loud)?speaker|src|ls){_NUMBERED}")
-is_microphone = _one_of(rf"(?:mic|decay)\w*|(?:pos|position|point|channel|reading){_NUMBERED}")
+is_quantity = _one_of(
+    "quantity|type|kind|measurement|signal|parameter|room|raum|(?:mess)?gro(?:ss)?e|velicina"
+    f"|grandeur|magnitud|{_FREQUENCY}"
+)
+is_source = _one_of(f"(?:{words.LOUDSPEAKER}){_NUMBERED}")
+is_microphone = _one_of(f"(?:{words.MICROPHONE}){_NUMBERED}")
 
 
 def is_key(label: str) -> bool:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from hushfit import tables
 from hushfit.acoustics.bands import band_frequency, listed
 from hushfit.acoustics.diagnosis import Diagnosis, diagnose
 from hushfit.acoustics.figures import RW, Figure
@@ -17,8 +16,9 @@ from hushfit.arrays import Floats, Integers
 from hushfit.errors import TableError
 from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.measurements.band_columns import BandColumns, read_bands
+from hushfit.measurements.band_tables import read_tables
 from hushfit.measurements.conditions import read_conditions
-from hushfit.measurements.level_tables import refuse_room_levels
+from hushfit.measurements.level_tables import refuse_mistaken_bands, refuse_room_levels
 from hushfit.measurements.rated_tables import holds_insulation, with_ratings
 from hushfit.tables import Dataset, Description, ReadOptions, Roles, Table, is_rw
 from hushfit.tables.grid import DETECT
@@ -60,7 +60,7 @@ def load_dataset(
     spectrum: bool = False,
 ) -> Dataset:
     """Any table's files, stacked or joined, as a dataset; with `spectrum`, its `whole_spectra`."""
-    dataset = make_dataset(tables.read_tables(paths, options), roles, area_m2=area_m2)
+    dataset = make_dataset(read_tables(paths, options, spectrum=spectrum), roles, area_m2=area_m2)
     return whole_spectra(dataset) if spectrum else dataset
 
 
@@ -86,6 +86,8 @@ def make_dataset(
     table, description = rated.table, describe(rated.table, rated.roles, rated.claims, known)
     description = rated.completed(description)
     confirmed = find_columns([*table.labels, *description.labels], roles.confirm, table.name)
+    if holds_insulation(table) and (rated.added or is_rw(description.results[0].label)):
+        refuse_mistaken_bands(table, confirmed)
 
     def finished(own: Dataset) -> Dataset:
         assert own.rows is not None

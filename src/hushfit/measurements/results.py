@@ -11,12 +11,15 @@ from hushfit.acoustics.bands import listed
 from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate, title
 from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
 from hushfit.arrays import Flags, Floats
-from hushfit.measurements.readings import holds_room_levels, not_reduced
+from hushfit.measurements.contents import are_predicted, only_r
+from hushfit.measurements.fields import WARNINGS
+from hushfit.measurements.slips import without_slips
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables import table_file, to_csv
 from hushfit.tables.writing import Rows
 
 _MAIN = ("rw", "stc", "oitc")
+_MOST_WARNED = 10
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -30,6 +33,10 @@ class RatedSpectra:
     lower_bounds: list[tuple[str, ...]]
     """For each specimen, the ratings that the limit of measurement may hold down."""
     notes: list[str]
+    """For each specimen, its `warnings` and the bands that are missing or at the limit."""
+    warnings: list[str]
+    """For each specimen, its doubtful values and what its reduction warned of."""
+    are_predicted: Flags
 
     def to_csv(self) -> str:
         return to_csv(*self._sheet())
@@ -73,22 +80,39 @@ class RatedSpectra:
         names = self.spectra.names
         unrated = np.flatnonzero(np.isnan(self.numbers["rw"]))
         limited = np.flatnonzero([bool(bounds) for bounds in self.lower_bounds])
+        warned = [series for series, warning in enumerate(self.warnings) if warning]
+        for series in warned[:_MOST_WARNED]:
+            yield f"{names[series]!r}: {self.warnings[series]}"
+        if warned[_MOST_WARNED:]:
+            yield f"{len(warned) - _MOST_WARNED:,} more specimens have warnings in their notes."
         for found, what in ((unrated, "No Rw"), (limited, "Lower bounds")):
             if found.size:
+                note = self.notes[found[0]].removeprefix(self.warnings[found[0]]).strip()
                 yield (
                     f"{what} for {found.size:,} of {len(names):,} specimens. "
-                    f"{names[found[0]]!r}: {self.notes[found[0]]}"
+                    f"{names[found[0]]!r}: {note}"
                 )
 
 
-def rate_spectra(spectra: Spectra, situation: str = "A") -> RatedSpectra:
-    if holds_room_levels(spectra):
-        raise not_reduced(spectra.source.name, then="rate")
+def rate_spectra(
+    spectra: Spectra, situation: str = "A", *, name: str | None = None, as_given: bool = False
+) -> RatedSpectra:
+    """Rate the series that are R. `name` is for a lone one.
+
+    With `as_given`, values that look mistaken are rated as they stand.
+    """
+    spectra, slips = without_slips(only_r(spectra, as_given=as_given), as_given=as_given)
+    predicted, spectra = are_predicted(spectra), spectra.named(name)
+    warnings = list(spectra.details.get(WARNINGS, [""] * len(spectra.names)))
+    for series, sentences in slips.items():
+        warnings[series] = " ".join([warnings[series], *sentences]).strip()
     rating = rate(spectra.frequencies_hz, spectra.values)
     # Adding zero turns −0 into 0.
     numbers = {name: getattr(rating, name) + 0.0 for name in (*RATINGS, "rw_fine")}
     expanded = np.nan if rating.in_octaves else TWO_SIDED_95 * rating_uncertainty("rw", situation)
-    numbers["rw_uncertainty"] = np.where(np.isnan(numbers["rw"]), np.nan, round(expanded, 1))
+    # The standard's uncertainty is that of a measurement.
+    is_measured = ~np.isnan(numbers["rw"]) & ~predicted
+    numbers["rw_uncertainty"] = np.where(is_measured, round(expanded, 1), np.nan)
 
     # Specimens with the same gaps and marks share a note.
     states = np.packbits(np.hstack([np.isnan(spectra.values), spectra.at_limit]), axis=1)
@@ -104,7 +128,11 @@ def rate_spectra(spectra: Spectra, situation: str = "A") -> RatedSpectra:
         situation=situation,
         numbers=numbers,
         lower_bounds=[remarks[kind][0] for kind in alike],
-        notes=[remarks[kind][1] for kind in alike],
+        notes=[
+            f"{own} {remarks[kind][1]}".strip() for own, kind in zip(warnings, alike, strict=True)
+        ],
+        warnings=warnings,
+        are_predicted=predicted,
     )
 
 

@@ -1,7 +1,7 @@
 """The files of one fit as one table: batches are stacked, and recipes are joined to results."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -20,15 +20,21 @@ from hushfit.tables.workbook import SeveralSheetsError
 
 _RESULTS = re.compile(r"result|measure|test|ergebnis|messung|rezultat|mjerenj", re.IGNORECASE)
 
+Turn = Callable[[Grid], Grid | None]
+"""Gives a grid a row for each specimen, if it knows the grid's layout."""
+
 
 def read_tables(
-    paths: Iterable[str | Path], options: ReadOptions | Sequence[ReadOptions] = DETECT
+    paths: Iterable[str | Path],
+    options: ReadOptions | Sequence[ReadOptions] = DETECT,
+    *,
+    turn: Turn = lambda grid: None,
 ) -> Table:
     """`options` are for all the files, or for each. Among several, each keeps what it shows."""
     paths = list(paths)
     each = [options] * len(paths) if isinstance(options, ReadOptions) else options
     alone = len(paths) == 1
-    return combine([_read(path, own, alone) for path, own in zip(paths, each, strict=True)])
+    return combine([_read(path, own, alone, turn) for path, own in zip(paths, each, strict=True)])
 
 
 def combine(tables: Sequence[Table]) -> Table:
@@ -47,13 +53,13 @@ def combine(tables: Sequence[Table]) -> Table:
     return reduce(merge, [*stacks, *filter(is_a_sheet_of_ours, tables)])
 
 
-def _read(path: str | Path, options: ReadOptions, is_alone: bool) -> Table:
+def _read(path: str | Path, options: ReadOptions, is_alone: bool, turn: Turn) -> Table:
     """Sheets with other columns for the same specimens are joined."""
     try:
-        return _table(read_grid(path, options, insist=is_alone), options, is_alone)
+        return _table(read_grid(path, options, insist=is_alone), options, is_alone, turn)
     except SeveralSheetsError as several:
         try:
-            return _joined_sheets(path, options, several.titles)
+            return _joined_sheets(path, options, several.titles, turn)
         except TableError as obstacle:
             raise TableError(
                 f"{several} Or, to use several, save each as a file and give them all. "
@@ -61,9 +67,10 @@ def _read(path: str | Path, options: ReadOptions, is_alone: bool) -> Table:
             ) from obstacle
 
 
-def _table(grid: Grid, options: ReadOptions, is_alone: bool) -> Table:
+def _table(grid: Grid, options: ReadOptions, is_alone: bool, turn: Turn) -> Table:
     is_meant = is_alone or not options.transpose or signs_of_lying_across(grid) > 0
-    grid = upright(grid, options.transpose and is_meant)
+    turned = None if options.transpose is False else turn(grid)
+    grid = turned or upright(grid, options.transpose and is_meant)
     table = with_numbered_readings(to_table(grid, max_rows=MAX_ROWS_TO_FIT))
     # 1, 2, 3… under a name such as "x" is an input after all, if the result needs it.
     fields = (
@@ -75,7 +82,9 @@ def _table(grid: Grid, options: ReadOptions, is_alone: bool) -> Table:
     return replace(table, fields=tuple(fields))
 
 
-def _joined_sheets(path: str | Path, options: ReadOptions, titles: Sequence[str]) -> Table:
+def _joined_sheets(
+    path: str | Path, options: ReadOptions, titles: Sequence[str], turn: Turn
+) -> Table:
     sheets: list[Table] = []
     # Results stand to the right of the recipe.
     for title in sorted(titles, key=lambda title: bool(_RESULTS.search(title))):
@@ -83,7 +92,7 @@ def _joined_sheets(path: str | Path, options: ReadOptions, titles: Sequence[str]
         how = ", joined on the specimens' names" if sheets else ""
         name, reading = f"{grid.source.name} ({title})", grid.source.reading + how
         grid = replace(grid, source=replace(grid.source, name=name, reading=reading))
-        sheet = _table(grid, options, is_alone=False)
+        sheet = _table(grid, options, is_alone=False, turn=turn)
         # These may be two batches, or one before and after its corrections.
         for twin in (earlier for earlier in sheets if is_another_batch(earlier, sheet)):
             raise TableError(f"{twin.name} and {name} have the same columns.")

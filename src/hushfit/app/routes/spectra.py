@@ -13,16 +13,17 @@ from hushfit.app.uploads import sample
 from hushfit.app.workspace import Workspace, staged
 from hushfit.columns import Column
 from hushfit.measurements.band_files import read_spectra
-from hushfit.measurements.levels import AREA, VOLUME, reduce_levels
-from hushfit.measurements.readings import holds_room_levels
+from hushfit.measurements.contents import holds_room_levels
+from hushfit.measurements.fields import AREA, VOLUME
+from hushfit.measurements.levels import reduce_levels
 from hushfit.measurements.results import rate_spectra
 from hushfit.measurements.spectra import Spectra
 
 router = APIRouter()
 
 _DETAILS = ("Laboratory", "Client")
-_RATINGS = "ratings.csv"
-_REDUCED = "spectra.csv"
+_RATINGS, _REDUCED = "ratings", "spectra"
+_FORMATS = {".xlsx": "Excel", ".csv": "CSV"}
 
 
 @router.get("/spectra")
@@ -52,32 +53,40 @@ def _results(spectra: Spectra, form: Form) -> dict[str, str | bytes]:
     from hushfit.report.acoustics import rating_pages  # Matplotlib's figures are slow to import.
 
     area_m2, volume_m3 = form.number("area", Column(AREA)), form.number("volume", Column(VOLUME))
-    files: dict[str, str | bytes] = {}
+    if form.errors:
+        return {}
+    as_given, files = "as-given" in form.values, {}
     if volume_m3 is not None or holds_room_levels(spectra):
-        if area_m2 is None or volume_m3 is None:
-            lacking = "area" if area_m2 is None else "volume"
-            form.errors.setdefault(lacking, "Room levels need the test area and the room's volume.")
-            return {}
-        spectra = reduce_levels(spectra, area_m2=area_m2, volume_m3=volume_m3)
-        files[_REDUCED] = spectra.file(_REDUCED)
+        with form.blaming("files", "area", "volume"):
+            spectra = reduce_levels(
+                spectra, area_m2=area_m2, volume_m3=volume_m3, as_given=as_given
+            )
+            spectra = spectra.named(form.text("name"))
+            files = {_REDUCED + kind: spectra.file(_REDUCED + kind) for kind in _FORMATS}
+    if form.errors:
+        return {}
     situation = form.text("situation") if form.text("situation") in SITUATIONS else "A"
-    rated = rate_spectra(spectra, situation)
+    rated = rate_spectra(spectra, situation, name=form.text("name"), as_given=as_given)
+    files |= {_RATINGS + kind: rated.file(_RATINGS + kind) for kind in _FORMATS}
     details = {name: form.text(name) for name in _DETAILS if form.text(name)}
-    return files | rating_pages(rated, details, area_m2) | {_RATINGS: rated.file(_RATINGS)}
+    return {**files, **rating_pages(rated, details, area_m2)}
 
 
 @router.get("/spectra/{name}")
 def ratings(workspace: Work, name: str) -> Response:
     from hushfit.report.acoustics import OVERVIEW
 
-    files = _files(workspace, name).keys()
+    files = _files(workspace, name)
+
+    def formats(stem: str) -> dict[str, str]:
+        return {stem + kind: title for kind, title in _FORMATS.items() if stem + kind in files}
+
     return page(
         "rated.html",
         name=name,
-        sheets=sorted(files - {OVERVIEW, _RATINGS, _REDUCED}),
+        sheets=sorted(file for file in files if file.endswith(".html") and file != OVERVIEW),
         overview=OVERVIEW,
-        table=_RATINGS,
-        reduced=_REDUCED in files and _REDUCED,
+        tables={stem: formats(stem) for stem in (_REDUCED, _RATINGS)},
     )
 
 

@@ -15,11 +15,13 @@ from hushfit.report.chart import Chart
 from hushfit.report.table import Table, listed
 
 _MOST_NAMED, _MOST_ROWS = 5, 400
+_MEASURE_BANDS = "The shape of R in bands would help to tell them apart."
 _STYLES = {
-    Limit.MASS: (theme.BLUE, "o"),
-    Limit.LEAK: (theme.ORANGE, "s"),
-    Limit.STIFFNESS: (theme.GREEN, "D"),
-    Limit.ABOVE: (theme.VERMILION, "^"),
+    Limit.MASS: (theme.BLUE, "o", "Limited by mass"),
+    Limit.LEAK: (theme.ORANGE, "s", "Leaking air"),
+    Limit.STIFFNESS: (theme.GREEN, "D", "Coincidence"),
+    Limit.UNKNOWN: (theme.GREY, "v", "Cause not shown"),
+    Limit.ABOVE: (theme.VERMILION, "^", "Above the bound"),
 }
 
 
@@ -42,7 +44,7 @@ def mass_law_section(diagnosis: Diagnosis) -> MassLaw:
         caption=(
             f"The line is the most that a limp, airtight single leaf gives in a square window of "
             f"{diagnosis.area_m2:g} m². Within the shaded {NEAR_DB:g} dB below it, mass is the "
-            "limit; farther down, other paths carry most of the sound."
+            "limit; farther down, stiffness, leaks or flanking cost the rest."
         ),
         numbers=table,
         draw=partial(_draw, diagnosis, rows),
@@ -58,20 +60,43 @@ def sentences(diagnosis: Diagnosis | None) -> list[str]:
 
 
 def findings(diagnosis: Diagnosis) -> list[str]:
-    """One sentence for each limit that some specimen meets."""
-    leak = "Add binder or seal the face; weight alone will do little."
-    if diagnosis.dips is None:
-        leak += " Without spectra, a stiff panel's coincidence dip looks the same."
-    advice = {
-        Limit.MASS: ("mass", "Add weight: twice the mass gives up to 6 dB, and sealing little."),
-        Limit.LEAK: ("leaking air, most likely", leak),
-        Limit.STIFFNESS: ("a coincidence dip", "Soften or damp the panel; binder may stiffen it."),
-    }
-    return [
-        f"Limited by {cause}: {len(names):,} of {len(diagnosis.names):,} specimens. {remedy}"
-        for limit, (cause, remedy) in advice.items()
-        if (names := diagnosis.named(limit))
-    ]
+    """A few sentences for each limit that some specimen meets, with the evidence for it."""
+    found = []
+    for limit in (Limit.MASS, Limit.LEAK, Limit.STIFFNESS, Limit.UNKNOWN):
+        if rows := diagnosis.rows(limit):
+            ends = (f"{end:.0f}" for end in np.percentile(diagnosis.shortfall_db[rows], [0, 100]))
+            distance = f"{' to '.join(dict.fromkeys(ends))} dB below the mass law"
+            count = f"{len(rows):,} of {len(diagnosis.names):,} specimens"
+            found.append(_finding(diagnosis, limit, count, distance))
+    return found
+
+
+def _finding(diagnosis: Diagnosis, limit: Limit, count: str, distance: str) -> str:
+    gain, have_curves = diagnosis.gain, all(diagnosis.shapes[row] for row in diagnosis.rows(limit))
+    if limit is Limit.MASS:
+        return (
+            f"Limited by mass: {count}. Add weight: twice the mass gives up to 6 dB, and sealing "
+            "little."
+        )
+    if limit is Limit.STIFFNESS:
+        return (
+            f"Limited by a coincidence dip: {count}, {distance}. Soften or damp the panel; "
+            "binder may stiffen it."
+        )
+    if limit is Limit.LEAK:
+        evidence = "R hardly rises with frequency" if have_curves else "Rw hardly rises with mass"
+        return (
+            f"Limited by leaking air, most likely: {count}, {distance}. {evidence}, so weight "
+            "alone will do little. Add binder or seal the face, and check the edges for gaps."
+        )
+    trend = ""
+    if gain and gain.lower > 0:
+        trend = f" In this table, Rw gains {gain.value:.0f} dB for each doubling of mass."
+    return (
+        f"Cause not shown: {count}, {distance}.{trend} Possible causes are stiffness "
+        "(coincidence, as in boards and masonry), open pores or gaps, and flanking. "
+        + ("The curves are neither flat nor clearly dipped." if have_curves else _MEASURE_BANDS)
+    )
 
 
 def caution(diagnosis: Diagnosis) -> str:
@@ -119,9 +144,8 @@ def _draw(diagnosis: Diagnosis, rows: list[int], figure: Figure) -> None:
     bound = single_leaf_bound(ends, Window.square(diagnosis.area_m2))
     axes.fill_between(ends, bound - NEAR_DB, bound, color=theme.BLUE, alpha=0.1, linewidth=0)
     axes.plot(ends, bound, color=theme.INK, linewidth=1, label="Mass law")
-    for limit, (colour, marker) in _STYLES.items():
+    for limit, (colour, marker, label) in _STYLES.items():
         if its := [row for row in rows if diagnosis.limits[row] is limit]:
-            label = limit.title if limit is Limit.ABOVE else f"Limited by {limit.title.lower()}"
             axes.plot(mass[its], rw[its], marker, color=colour, alpha=0.85, label=label)
     axes.set(xscale="log", xlim=ends, xlabel="Surface mass (kg/m²)", ylabel="Rw (dB)")
     steps = (1, 1.5, 2, 3, 4, 5, 7) if ends[1] < 30 * ends[0] else (1, 3)

@@ -8,12 +8,14 @@ from hushfit.acoustics.rating import title
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_SHEETS
 from hushfit.measurements.conditions import diagnose_spectra
+from hushfit.measurements.fields import AREA
 from hushfit.measurements.results import RatedSpectra
 from hushfit.report.acoustics.charts import overlay_chart
 from hushfit.report.acoustics.diagnosis import mass_law_section
 from hushfit.report.acoustics.sheet import make_sheet
 from hushfit.report.page import render
 from hushfit.report.table import Table, number
+from hushfit.tables.cells import plain
 
 OVERVIEW = "ratings.html"
 
@@ -23,8 +25,8 @@ def rating_pages(
 ) -> dict[str, str]:
     """HTML by file name: `OVERVIEW`, which ends with every sheet, then each sheet alone.
 
-    `details`, such as the laboratory's name, go on every sheet. If the file gives surface masses,
-    the overview sets them against the mass law for a window of `area_m2`.
+    `details`, such as the laboratory's name, and `area_m2` go on every sheet whose file is silent
+    on them. If it gives surface masses, the overview sets them against the mass law.
     """
     spectra = rated.spectra
     if len(spectra.names) > MAX_SHEETS:
@@ -32,7 +34,8 @@ def rating_pages(
             f"{spectra.source.name} holds {len(spectra.names):,} specimens, over the limit of "
             f"{MAX_SHEETS} sheets at a time. Split the file, or rate it without sheets."
         )
-    sheets = [make_sheet(rated, series, details or {}) for series in range(len(spectra.names))]
+    given = {AREA: plain(area_m2) if area_m2 else "", **(details or {})}
+    sheets = [make_sheet(rated, series, given) for series in range(len(spectra.names))]
     common = {"source": spectra.source, "in_octaves": rated.rating.in_octaves}
     diagnosis, notices = diagnose_spectra(rated, area_m2)
     overview = render(
@@ -42,6 +45,7 @@ def rating_pages(
         overlay=overlay_chart(spectra),
         physics=diagnosis and mass_law_section(diagnosis),
         notices=(*spectra.notices, *notices),
+        cautions=list(rated.notices()),
         **common,
     )
     singles = (render("acoustics/sheet.html", sheets=[sheet], **common) for sheet in sheets)

@@ -1,6 +1,5 @@
 """What one specimen's sheet says."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -12,31 +11,15 @@ from hushfit.acoustics.uncertainty import (
     band_uncertainties,
     rating_uncertainty,
 )
-from hushfit.columns import Column, simplified
-from hushfit.measurements.levels import AREA, VOLUME
+from hushfit.columns import simplified
+from hushfit.measurements.fields import FORM, WARNINGS, field_of
+from hushfit.measurements.formats import shown
 from hushfit.measurements.results import RatedSpectra
 from hushfit.report.acoustics.form import Plot, specimen_plot
 from hushfit.report.table import Table, number
 
-# The fields of the standard's form, and the labels that fill them. One that nothing fills
-# is left blank, to be written in.
-_FORM = {
-    "Laboratory": "lab|laboratory",
-    "Report number": "report(?:no|number)?",
-    "Client": "client|customer",
-    "Date of test": "(?:test)?date(?:oftest)?",
-    "Manufacturer": "manufacturer|maker",
-    "Mounting": "mounting",
-    AREA: "(?:test|specimen)?area",
-    "Surface mass (kg/m²)": "(?:surface|areal?)(?:mass|density)|massperunitarea",
-    "Source room volume (m³)": "sourceroom(?:volume)?",
-    VOLUME: "receivingroom(?:volume)?",
-    "Temperature (°C)": "(?:air)?temperature",
-    "Relative humidity (%)": "(?:relative)?humidity",
-    "Static pressure (kPa)": "staticpressure",
-    "Facility limit R′max (dB)": "(?:facilitylimit)?rmax|facilitylimit",
-}
 _ROOM_FOR_OTHERS = 8
+_MOST_ROOMY = len(FORM) + _ROOM_FOR_OTHERS
 _LONGEST_DETAIL = 80
 _LETTERS_A_LINE = 45
 
@@ -53,31 +36,37 @@ class Sheet:
     figures: list[str]
     uncertainty: str
     note: str
+    is_predicted: bool
 
     @property
     def is_crowded(self) -> bool:
         """Whether the details need small type, for the sheet to stay on one page."""
-        return sum(len(label + text) // _LETTERS_A_LINE for label, text in self.details) > 1
+        wrapped = sum(len(label + text) // _LETTERS_A_LINE for label, text in self.details)
+        return wrapped + len(self.note) // _LETTERS_A_LINE > 2 or len(self.details) > _MOST_ROOMY
 
 
 def make_sheet(rated: RatedSpectra, series: int, given: Mapping[str, str]) -> Sheet:
     """`given` holds details that apply wherever the file has none."""
     spectra = rated.spectra
-    name = spectra.names[series]
-    own = {label: cells[series] for label, cells in spectra.details.items()}
-    form, others = _fill_form({label: text for label, text in own.items() if text != name}, given)
+    own = {label: shown(cells[series]) for label, cells in spectra.other_details.items()}
+    own.pop(WARNINGS, None)
+    form, others = _fill_form(own, given)
+    is_predicted = bool(rated.are_predicted[series])
+    form = [(label, text) for label, text in form if text or not is_predicted]
+    room = max(_ROOM_FOR_OTHERS, sum(not field_of(label) for label in given))
     numbers = rated.numbers_of(series)
     known = [key for key in (*TERMS, "stc", "oitc") if numbers[key] is not None]
     return Sheet(
-        name=name,
-        details=[(_cut(label), _cut(text)) for label, text in form + others[:_ROOM_FOR_OTHERS]],
-        more_details=len(others[_ROOM_FOR_OTHERS:]),
+        name=spectra.names[series],
+        details=[(_cut(label), _cut(text)) for label, text in form + others[:room]],
+        more_details=len(others[room:]),
         table=_band_table(rated, series),
         plot=specimen_plot(rated, series),
         headline=_headline(rated, series),
         figures=[_figure(rated, series, key) for key in known if key not in ("c", "ctr")],
         uncertainty=_uncertainty(rated, series),
         note=rated.notes[series],
+        is_predicted=is_predicted,
     )
 
 
@@ -116,18 +105,19 @@ def _band_table(rated: RatedSpectra, series: int) -> Table:
     spectra, contour = rated.spectra, rated.rating.contour
     shifted = contour.shape_db + rated.numbers["rw"][series]
     reference = dict(zip(contour.bands_hz, shifted.tolist(), strict=True))
-    uncertainties = {} if rated.rating.in_octaves else band_uncertainties(rated.situation)
+    has_uncertainty = not (rated.rating.in_octaves or rated.are_predicted[series])
+    uncertainties = band_uncertainties(rated.situation)
     as_rated = round_half_away(spectra.values[series] * 10) / 10
     at_limit = spectra.at_limit[series]
     return Table(
         title="Band values",
-        headers=["f (Hz)", "R (dB)", "Ref. (dB)", "u (dB)"],
+        headers=["f (Hz)", "R (dB)", "Ref. (dB)", *["u (dB)"] * has_uncertainty],
         rows=[
             [
                 f"{band:g}",
                 "≥ " * bool(limited) + number(value, ".1f"),
                 number(reference[band], ".0f") if band in reference else "",
-                number(uncertainties.get(band), ".1f"),
+                *[number(uncertainties[band], ".1f")] * has_uncertainty,
             ]
             for band, value, limited in zip(spectra.frequencies_hz, as_rated, at_limit, strict=True)
         ],
@@ -138,14 +128,15 @@ def _band_table(rated: RatedSpectra, series: int) -> Table:
 def _fill_form(
     own: Mapping[str, str], given: Mapping[str, str]
 ) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
-    """The form's fields, and the details that belong in none of them."""
+    """The form's fields, and the details that belong in none of them.
+
+    A field that nothing fills is left blank, to be written in.
+    """
     filled = [(label, text) for label, text in (*given.items(), *own.items()) if text]
-    others = {simplified(Column(label).name): (label, text) for label, text in filled}
-    form = []
-    for field, pattern in _FORM.items():
-        name = next((name for name in others if re.fullmatch(pattern, name)), None)
-        form.append((field, "") if name is None else others.pop(name))
-    return form, list(others.values())
+    details = {
+        field_of(label) or simplified(label) or label: (label, text) for label, text in filled
+    }
+    return [details.pop(field, (field, "")) for field in FORM], list(details.values())
 
 
 def _cut(text: str) -> str:

@@ -16,7 +16,7 @@ from simulated_panels import MATERIALS, simulate, to_csv
 
 from hushfit.fitting.spectra import fit_spectrum
 from hushfit.measurements.panels import load_dataset
-from hushfit.model.curves import SHEET
+from hushfit.model.acoustic.curves import SHEET
 
 ROWS, FRESH = 36, 200
 HEADER = (

@@ -2,8 +2,8 @@
 
 import os
 import uuid
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from hushfit.errors import HushfitError
@@ -11,6 +11,7 @@ from hushfit.errors import HushfitError
 MODEL_FILE = "model.json"
 EARLIER_RUNS = "earlier"
 _RUN_CONTENTS = ("report.html", "tables.xlsx", "figures/figure-??-*", "figures/figure-audit.*")
+_SECONDS_TO_WRITE = 10
 
 
 def write_files(contents: Mapping[Path, str | bytes], *, inputs: Iterable[Path] = ()) -> None:
@@ -19,22 +20,19 @@ def write_files(contents: Mapping[Path, str | bytes], *, inputs: Iterable[Path] 
     `inputs` are the user's own files, which are never overwritten.
     """
     refuse_to_overwrite(contents, inputs)
-    drafts = {path: path.parent / f".{uuid.uuid4().hex}.tmp" for path in contents}
-    try:
-        for path, content in contents.items():
-            _refuse_to_replace(path)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with drafts[path].open("xb") as draft:
-                draft.write(_encoded(content))
-                draft.flush()
-                os.fsync(draft.fileno())
-        for path in contents:
-            drafts[path].replace(path)
-    except OSError as error:
-        raise _cannot_write(path, error) from error
-    finally:
-        for leftover in filter(os.path.exists, drafts.values()):
-            leftover.unlink()
+    with _drafted(contents) as land:
+        land(contents)
+
+
+def write_keeping(
+    contents: Mapping[Path, str | bytes], *, inputs: Iterable[Path] = ()
+) -> Path | None:
+    """Write files into one folder. Any others that they replace are kept. Returns where."""
+    refuse_to_overwrite(contents, inputs)
+    (folder,) = {path.parent for path in contents}
+    with _explained(folder):
+        differing = [it for it, new in contents.items() if it.is_file() and not _holds(it, new)]
+        return _replace(folder, contents, kept=differing, removed=[])
 
 
 def write_run(
@@ -46,28 +44,27 @@ def write_run(
 ) -> Path | None:
     """Write a run's files, `MODEL_FILE` among them, into `folder`.
 
-    A different model that is already there is kept, with its report. Returns where.
+    An earlier run is kept, unless it gave the same model and is unedited. Returns where.
     `interim_model` is one that this same run wrote earlier, and is not worth keeping.
     """
     from filelock import FileLock
 
-    model, inputs = _encoded(contents[MODEL_FILE]), tuple(inputs)
-    # The model lands last, so that it is never newer than the report beside it.
-    files = {folder / name: contents[name] for name in sorted(contents, key=MODEL_FILE.__eq__)}
+    model, inputs = folder / MODEL_FILE, tuple(inputs)
+    files = {folder / name: contents[name] for name in sorted(contents, key=MODEL_FILE.__ne__)}
     refuse_to_overwrite(files, inputs)
-    try:
+    with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock"):
-            if interim_model and _holds(folder, _encoded(interim_model)):
-                write_files(files)
-                _drop_needless_copy(folder, model)
-            elif _holds(folder, model):
-                write_files(files)
-            else:
-                return _replace_run(folder, files, inputs)
-    except OSError as error:
-        raise _cannot_write(folder, error) from error
-    return None
+            # Without a model the files are the user's own, and only those in the way are moved.
+            displaced = _run_files(folder) if model.exists() else filter(Path.is_file, files)
+            earlier = [path for path in displaced if not _is_among(path, inputs)]
+            is_interim = interim_model is not None and _holds(model, interim_model)
+            is_own = (is_interim or _holds(model, files[model])) and not _is_edited(earlier, model)
+            removed = [path for path in earlier if path != model]
+            kept = _replace(folder, files, kept=[] if is_own else earlier, removed=removed)
+            if is_interim and is_own:
+                _drop_needless_copy(folder, files[model])
+            return kept
 
 
 def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
@@ -76,8 +73,13 @@ def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None
             raise HushfitError(f"{source} is an input and would be overwritten. Change --out.")
 
 
-def _holds(folder: Path, model: bytes) -> bool:
-    return (folder / MODEL_FILE).is_file() and (folder / MODEL_FILE).read_bytes() == model
+def _holds(path: Path, content: str | bytes) -> bool:
+    return path.is_file() and path.read_bytes() == _encoded(content)
+
+
+def _is_edited(run: Iterable[Path], model: Path) -> bool:
+    """Whether the user has saved one of a run's files since it was written."""
+    return any(path.stat().st_mtime > model.stat().st_mtime + _SECONDS_TO_WRITE for path in run)
 
 
 def _run_files(folder: Path) -> list[Path]:
@@ -85,19 +87,65 @@ def _run_files(folder: Path) -> list[Path]:
     return [path for path in found if path.is_file()]
 
 
-def _replace_run(
-    folder: Path, files: Mapping[Path, str | bytes], inputs: Iterable[Path]
+def _replace(
+    folder: Path, files: Mapping[Path, str | bytes], kept: Sequence[Path], removed: Sequence[Path]
 ) -> Path | None:
-    # Without a model the files are the user's own, and only those in the way are moved.
-    displaced = _run_files(folder) if (folder / MODEL_FILE).exists() else files
-    earlier = [path for path in displaced if path.is_file() and not _is_among(path, inputs)]
-    kept = folder / EARLIER_RUNS / str(_last_kept(folder) + 1)
-    copies = {kept / path.relative_to(folder): path.read_bytes() for path in earlier}
-    # The copies land first, so a process that is killed halfway has lost nothing.
-    write_files({**copies, **files})
-    for stale in earlier - files.keys():
-        stale.unlink()
-    return kept if earlier else None
+    """Copy what is `kept`, clear away what is `removed`, and put the `files` in, in their order.
+
+    Wherever that is cut short, nothing is lost, and no old file stands beside a new one.
+    """
+    shelf = folder / EARLIER_RUNS / str(_last_kept(folder) + 1)
+    copies = {shelf / path.relative_to(folder): path.read_bytes() for path in kept}
+    first, *rest = files
+    with _drafted({**copies, **files}) as land, ExitStack() as undo:
+        undo.callback(_unlink, copies)
+        land(copies)
+        for path, copy in zip(kept, copies, strict=True):
+            os.utime(copy, (path.stat().st_atime, path.stat().st_mtime))
+        asides = {path: _beside(path) for path in removed}
+        for path, aside in asides.items():
+            # On Windows this fails for a file that is open, before anything has been replaced.
+            with _explained(path):
+                path.replace(aside)
+            undo.callback(aside.replace, path)
+        land([first])
+        undo.pop_all()
+        _unlink(asides.values())
+        land(rest)
+    return shelf if kept else None
+
+
+@contextmanager
+def _drafted(contents: Mapping[Path, str | bytes]) -> Iterator[Callable[[Iterable[Path]], None]]:
+    """Write each file beside its place. The function that is given moves some of them there."""
+    drafts = {path: _beside(path) for path in contents}
+
+    def land(paths: Iterable[Path]) -> None:
+        for path in paths:
+            with _explained(path):
+                drafts[path].replace(path)
+
+    try:
+        for path, content in contents.items():
+            _refuse_to_replace(path)
+            with _explained(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with drafts[path].open("xb") as draft:
+                    draft.write(_encoded(content))
+                    draft.flush()
+                    os.fsync(draft.fileno())
+        yield land
+    finally:
+        _unlink(drafts.values())
+
+
+def _beside(path: Path) -> Path:
+    return path.parent / f".{uuid.uuid4().hex}.tmp"
+
+
+def _unlink(paths: Iterable[Path]) -> None:
+    for path in filter(os.path.exists, paths):
+        path.unlink()
 
 
 def _last_kept(folder: Path) -> int:
@@ -107,12 +155,11 @@ def _last_kept(folder: Path) -> int:
     return max((int(name) for name in used if name.isdecimal()), default=0)
 
 
-def _drop_needless_copy(folder: Path, model: bytes) -> None:
+def _drop_needless_copy(folder: Path, model: str | bytes) -> None:
     """A repeated run's interim model has set aside the very model that the run ends with."""
     kept = folder / EARLIER_RUNS / str(_last_kept(folder))
-    if _holds(kept, model):
-        for path in _run_files(kept):
-            path.unlink()
+    if _holds(kept / MODEL_FILE, model) and not _is_edited(_run_files(kept), kept / MODEL_FILE):
+        _unlink(_run_files(kept))
         for emptied in (kept / "figures", kept, kept.parent):
             with suppress(OSError):
                 emptied.rmdir()
@@ -132,8 +179,12 @@ def _encoded(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content
 
 
-def _cannot_write(path: Path, error: OSError) -> HushfitError:
-    return HushfitError(
-        f"Cannot write {path}: {error.strerror or error}. Close the file if it is open, "
-        "free some space or choose another place."
-    )
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise HushfitError(
+            f"Cannot write {path}: {error.strerror or error}. Close the file if it is open, "
+            "free some space or choose another place."
+        ) from error

@@ -15,3 +15,7 @@ def abridged(names: Sequence[str]) -> str:
     """The first few names, and how many more there are."""
     more = f" and {len(names) - _MOST_LISTED:,} more" if names[_MOST_LISTED:] else ""
     return ", ".join(names[:_MOST_LISTED]) + more
+
+
+def percent(share: float) -> str:
+    return "over 99%" if share > 0.99 else f"{share:.0%}"

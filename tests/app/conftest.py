@@ -15,7 +15,6 @@ from hushfit.app.workspace import Workspace
 from hushfit.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.tables import Dataset
-from hushfit.validation import held_out_predictions, make_folds, splits
 
 # Only a failing test waits this long. A first study also compiles the search.
 PATIENCE_S = 180
@@ -81,10 +80,7 @@ def saved_model(folder):
         inputs = tuple(Column(it) if isinstance(it, str) else it for it in inputs)
         names = tuple(f"S{row}" for row in range(len(y)))
         data = Dataset(inputs=inputs, target=Column("Strength (MPa)"), X=X, y=y, specimens=names)
-        folds = make_folds(X, None, seed=0)
-        refits = [RegressionFamily().fit_dataset(data.take(train)) for train, _ in splits(folds)]
-        held_out = held_out_predictions([it.formula_.evaluate for it in refits], X, folds)
-        model = RegressionFamily().fit_dataset(data).to_model(held_out, folds)
+        model = RegressionFamily().fit_dataset(data).model_
         model.save(folder / name / "model.json")
         return model
 

@@ -22,7 +22,7 @@ def measured_axes(model, points):
 
 
 def meeting(model, X, target):
-    lower, upper = model.predict_interval(X).T
+    lower, upper = model.assess(X).limits(0.9)
     return model.supported(X) & (lower >= target.ends[0]) & (upper <= target.ends[1])
 
 

@@ -19,8 +19,11 @@ from hushfit.export.code import to_code
 from hushfit.export.languages import MATLAB, PYTHON, C
 from hushfit.export.workbook import to_workbook
 from hushfit.formula import Formula, Indicator, Input, Operator, Scale, Term, WorkingRange
-from hushfit.model import FittedModel, Model, Specimens
-from hushfit.model.panel import as_single_leaf
+from hushfit.model.acoustic.panel import with_single_leaf
+from hushfit.model.bounds import Bounds
+from hushfit.model.calibrating import guarded
+from hushfit.model.predictors import Equation
+from hushfit.tables import Dataset
 
 SQUARE, CUBE, SQRT, EXP, LOG, ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, ADD3, MULTIPLY3 = Operator
 a, b, c = map(Input, range(3))
@@ -34,16 +37,21 @@ HOSTILE = (
 )
 
 
-class Unguarded(Model):
-    """A formula with no rule but its working range."""
-
-    limits = remarks = None
-
-    def __init__(self, formula):
-        self.formula_ = formula
+class Anywhere:
+    safeguards = ()
 
     def objections(self, X, predicted):
         return []
+
+    def remarks(self, X, predicted):
+        return {}
+
+
+def unguarded(formula, **parts):
+    """A model with no rule but its working range."""
+    return replace(
+        hushfit.load("rubber-pu"), predictor=Equation(formula), domain=Anywhere(), **parts
+    )
 
 
 def formula(inputs, *terms, within=(0.5, 3.0), intercept=0.25, target="y", **rest):
@@ -59,7 +67,7 @@ def formula(inputs, *terms, within=(0.5, 3.0), intercept=0.25, target="y", **res
     )
 
 
-def case(formula, X=None):
+def case(formula, X=None, **parts):
     """By default, rows inside the working range, then one below it, one above it and one empty."""
     if X is None:
         edges = formula.working_range
@@ -68,7 +76,7 @@ def case(formula, X=None):
         X[:, categories] = np.arange(7)[:, None] % (np.array(edges.upper)[categories] + 1)
         if not categories[0]:
             X[-3:, 0] = -1e6, 1e300, np.nan
-    return Unguarded(formula), np.array(X, dtype=float)
+    return unguarded(formula, **parts), np.array(X, dtype=float)
 
 
 def single_leaf(**panel):
@@ -79,10 +87,19 @@ def single_leaf(**panel):
     X[:5, :2] = [[3, 3], [0.5, 0.5], [0.2, 3], [9, 3], [-1, 2]]
     measured = X[5:]
     y = np.linspace(5, 30, len(measured))
-    specimens = Specimens(X=measured + 1e-3, y=y, names=("",) * len(y))
-    fitted = FittedModel.calibrated("linear", steep, specimens, y, np.arange(len(y)) % 2)
-    model = as_single_leaf(fitted)
-    return replace(model, panel=replace(model.panel, **panel)), X
+    data = Dataset(inputs=steep.inputs, target=steep.target, X=measured + 1e-3, y=y, specimens=())
+    model = with_single_leaf(guarded("linear", Equation(steep), data), single_leaf=True)
+    bounds = Bounds(cap=replace(model.bounds.cap, **panel))
+    return replace(model, bounds=bounds, domain=replace(model.domain, reach=np.inf)), X
+
+
+def tied_inputs():
+    """The specimens lie along a line, on the logarithm of one input. No recipe is near the edge."""
+    tied = formula("ab", (1.0, LOG(a)), (0.1, b), within=(0.001, 10.0))
+    steps = np.linspace(0, 1, 30)
+    X = np.column_stack([10 ** (4 * steps - 3), 0.5 + 9 * steps])
+    data = Dataset(inputs=tied.inputs, target=tied.target, X=X, y=tied.evaluate(X), specimens=())
+    return guarded("linear", Equation(tied), data), np.vstack([X[::6], X[::6] * [1, -1] + [0, 10]])
 
 
 def rubber_pu():
@@ -152,11 +169,18 @@ def make_cases():
             formula("ab", *((1 / (k + 1), DIVIDE(a, ADD(b, k))) for k in range(1000)))
         ),
         "a hundred levels deep": case(formula("a", (1.0, SQRT(deep)))),
+        "bounded, and with a caution": case(
+            formula("a", (2.0, a)), bounds=Bounds(2.5, 4.0), cautions=HOSTILE
+        ),
+        "tied inputs": tied_inputs(),
         "rubber-pu": rubber_pu(),
         "single leaf": single_leaf(),
         "single leaves of one mass": single_leaf(mass=SurfaceMass((), 3.0)),
     }
-    models = [cases[name][0] for name in ("all operators", "rubber-pu", "single leaf")]
+    models = [
+        cases[name][0]
+        for name in ("all operators", "rubber-pu", "single leaf", "bounded, and with a caution")
+    ]
     code = "".join(to_code(it, language) for it in models for language in (PYTHON, MATLAB, C))
     words = sorted(set(re.findall(r"\b[a-z]\w*", re.sub(r"(#|%|//) .*|.*: .*", "", code))))
     named = weighted_sum(words)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from hushfit.errors import HushfitError
-from hushfit.files import write_files, write_run
+from hushfit.files import write_files, write_keeping, write_run
 
 
 def run(name):
@@ -121,13 +121,45 @@ write_run(pathlib.Path(sys.argv[1]), {"model.json": "model B", "report.html": "r
 """
 
 
-@pytest.mark.parametrize("move", "1234")
-def test_a_process_killed_at_any_step_loses_nothing_and_leaves_no_lock(tmp_path, move):
+@pytest.mark.parametrize("move", "12345")
+def test_a_process_killed_at_any_step_loses_nothing_and_mixes_no_runs(tmp_path, move):
     write_run(tmp_path, run("A"))
     assert subprocess.run([sys.executable, "-c", KILLED, tmp_path, move]).returncode == 9
-    assert visible(tmp_path)["model.json"] == "model A"
+    current = {path.name: path.read_text("utf-8") for path in tmp_path.glob("[!.]*.*")}
+    assert current.items() <= run(current["model.json"][-1]).items()
     write_run(tmp_path, run("C"))
     assert run("A") in [visible(folder) for folder in tmp_path.glob("earlier/*")]
+
+
+@pytest.mark.parametrize("held_open", ["report.html", "tables.xlsx", "model.json"])
+def test_a_file_held_open_as_on_windows_leaves_the_earlier_run_whole(
+    tmp_path, monkeypatch, held_open
+):
+    def unless_open(source, target, move=Path.replace):
+        if tmp_path / held_open in (source, target):
+            raise PermissionError(errno.EACCES, "used by another process")
+        return move(source, target)
+
+    earlier = run("A") | {"tables.xlsx": "tables A"}
+    write_run(tmp_path, earlier)
+    monkeypatch.setattr(Path, "replace", unless_open)
+    with pytest.raises(HushfitError, match=f"{held_open}.*Close the file"):
+        write_run(tmp_path, run("B") | {"tables.xlsx": "tables B"})
+    assert visible(tmp_path) == earlier
+
+
+def test_the_same_run_again_keeps_a_report_that_was_edited(tmp_path):
+    write_run(tmp_path, run("A"))
+    (tmp_path / "report.html").write_text("with my remarks", "utf-8")
+    os.utime(tmp_path / "model.json", (0, 0))
+    assert visible(write_run(tmp_path, run("A")))["report.html"] == "with my remarks"
+
+
+def test_a_file_that_is_replaced_is_kept_unless_it_is_the_same(tmp_path):
+    kept = [write_keeping({tmp_path / "out.csv": text}) for text in "aabc"]
+    assert kept[:2] == [None, None]
+    assert [visible(folder) for folder in kept[2:]] == [{"out.csv": "a"}, {"out.csv": "b"}]
+    assert visible(tmp_path)["out.csv"] == "c"
 
 
 def test_runs_that_share_a_folder_each_survive_whole(tmp_path):

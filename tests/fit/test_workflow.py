@@ -14,6 +14,8 @@ from hushfit.estimators.regressions import RegressionFamily
 from hushfit.explain import explain
 from hushfit.fitting import FitSettings, fit, summary, verdicts
 from hushfit.formula import Input, Operator, Term
+from hushfit.model.calibrating import calibrated
+from hushfit.model.predictors import Equation
 from hushfit.report.fit import fit_report
 from hushfit.report.fit_text import error_bound
 
@@ -56,7 +58,7 @@ def test_reported_scores_equal_those_recomputed_by_scikit_learn(make_dataset):
 
 
 def test_the_interval_is_calibrated_on_the_folds_that_were_scored(result):
-    assert_allclose(result.model.calibration.residuals, result.dataset.y - result.chosen.predicted)
+    assert_allclose(result.model.interval.residuals, result.dataset.y - result.chosen.predicted)
 
 
 def test_a_shorter_formula_and_its_cost_are_what_max_nodes_gives(result):
@@ -92,7 +94,8 @@ def test_noise_is_called_no_better_than_the_mean(make_dataset):
 def test_a_constant_formula_claims_no_skill_and_still_gets_a_report(result):
     constant = replace(result.formula, terms=())
     explanation = explain(constant.evaluate, result.dataset.X, constant.inputs)
-    model = replace(result.model, formula_=constant)
+    model = replace(result.model, predictor=Equation(constant))
+    model = calibrated(model, result.chosen.predicted, result.folds)
     page = fit_report(replace(result, model=model, explanation=explanation, shorter=()))
     assert "no better than the mean" in page
     assert "No input changes the prediction" in page

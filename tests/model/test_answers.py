@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from hushfit.errors import ExtrapolationWarning, HushfitError
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.formula import Input, Operator, Term
-from hushfit.model.intervals import Calibration
+from hushfit.model.intervals import conformal_quantile
+from hushfit.model.predictors import Equation
 
 A = np.arange(10.0, 41.0)[:, None]
 
@@ -16,7 +17,7 @@ A = np.arange(10.0, 41.0)[:, None]
 def root_model():
     linear = RegressionFamily().fit(A, np.sqrt(A[:, 0] - 10)).model_
     terms = (Term(1.0, Operator.SQRT(Operator.SUBTRACT(Input(0), 10))),)
-    return replace(linear, formula_=replace(linear.formula_, intercept=0.0, terms=terms))
+    return replace(linear, predictor=Equation(replace(linear.formula_, intercept=0.0, terms=terms)))
 
 
 def test_rows_with_no_sound_number_are_flagged_and_the_others_kept(root_model):
@@ -44,7 +45,7 @@ def test_too_few_rows_give_no_interval_and_say_how_many_are_needed():
     assert np.isfinite(answers.predicted[0])
     assert np.isnan([answers.lower, answers.upper]).all()
     assert "19 rows" in answers.notes[0]
-    assert Calibration(np.arange(19.0), np.ones(19)).multiplier(0.95) == 18
+    assert conformal_quantile(np.arange(19.0), 0.95) == 18
 
 
 def test_columns_are_matched_by_name_and_a_missing_one_is_named(model, frame):
@@ -61,5 +62,6 @@ def test_an_empty_corner_gets_no_number_but_every_specimen_does():
     model = RegressionFamily().fit(X, X.sum(axis=1) + rng.normal(0, 0.3, 30)).model_
     assert model.answer(X).supported.all()
     assert np.isnan(model.answer([[2, 8]]).predicted[0])
-    near, far = np.diff(model.predict_interval([X[15], [2, 8]]))
+    with pytest.warns(ExtrapolationWarning, match="no specimen is near"):
+        near, far = np.diff(model.predict_interval([X[15], [2, 8]]))
     assert far > near

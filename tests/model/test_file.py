@@ -14,9 +14,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 import hushfit
 from hushfit.errors import HushfitError, ModelFileError
 from hushfit.formula import Input, Operator, Scale, Term
-from hushfit.model import RubberPU, to_json
+from hushfit.model import to_json
 from hushfit.model.file import parse
-from hushfit.model.intervals import Calibration
+from hushfit.model.predictors import Equation
 
 FORMAT_1 = Path(__file__).with_name("format_1.json")
 
@@ -42,21 +42,23 @@ def test_a_saved_model_opens_anywhere_and_answers_identically(model, frame, tmp_
 def test_every_operator_the_scaling_and_missing_residuals_survive(model):
     terms = [Term(1 / 3, op(*[Input(0), 0.1 + 0.2, Input(1)][: op.arity])) for op in Operator]
     scaling = (Scale(0.5, 2), Scale(0, 1e-7), Scale(0, 1))
-    residuals = np.append(np.nan, model.calibration.residuals[1:])
+    residuals = np.append(np.nan, model.interval.residuals[1:])
     changed = replace(
         model,
-        formula_=replace(model.formula_, terms=tuple(terms), scaling=scaling),
-        calibration=Calibration(residuals, model.calibration.spreads),
+        predictor=Equation(replace(model.formula_, terms=tuple(terms), scaling=scaling)),
+        interval=replace(model.interval, residuals=residuals),
     )
     text = to_json(changed)
     assert json.loads(text)["held_out"]["residuals"][0] is None
     loaded = parse(text.encode("utf-8-sig"))
     assert loaded.formula_ == changed.formula_
-    assert_array_equal(loaded.calibration.residuals, residuals)
+    assert_array_equal(loaded.interval.residuals, residuals)
 
 
 def test_the_built_in_model_can_be_saved_too():
-    assert isinstance(parse(to_json(RubberPU()).encode()), RubberPU)
+    built_in = hushfit.load("rubber-pu")
+    assert parse(to_json(built_in).encode()) is built_in
+    assert parse(b'{"format_version": 1, "kind": "rubber-pu"}') is built_in
 
 
 def test_a_format_1_file_predicts_as_it_did_when_written():
@@ -83,7 +85,7 @@ def test_a_failed_save_leaves_the_earlier_model(model, tmp_path, monkeypatch):
 
 def test_a_model_that_could_not_be_opened_is_not_saved(model):
     with pytest.raises(ModelFileError, match=r"cannot be saved.*finite"):
-        to_json(replace(model, formula_=replace(model.formula_, intercept=np.nan)))
+        to_json(replace(model, predictor=Equation(replace(model.formula_, intercept=np.nan))))
 
 
 GENE = ("formula", "terms", 0, "gene")

@@ -6,7 +6,7 @@ from scipy.stats import norm
 import hushfit
 from hushfit.errors import ExtrapolationWarning
 from hushfit.formula import evaluate
-from hushfit.model.rubber_pu import QUADRATIC_MODEL, least_thickness_mm
+from hushfit.model.acoustic.rubber_pu import QUADRATIC_MODEL, least_thickness_mm
 
 MODEL = hushfit.load("rubber-pu")
 BOX = np.random.default_rng(0).uniform([0, 585, 296], [100, 1100, 1340], (5000, 3))

@@ -59,6 +59,7 @@ def test_a_withheld_recipe_is_an_answer_and_extrapolate_marks_its_number():
     result = predict(*beyond)
     [withheld] = json.loads(result.stdout)
     assert result.exit_code == 0
+    assert withheld.pop("results") == {"Rw (dB)": withheld}
     assert withheld.pop("note").startswith("No number")
     assert withheld == {"predicted": None, "lower": None, "upper": None}
     [marked] = json.loads(predict(*beyond, "--extrapolate").stdout)

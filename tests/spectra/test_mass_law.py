@@ -11,7 +11,7 @@ from hushfit.acoustics.surface_mass import find_surface_mass, why_no_surface_mas
 from hushfit.errors import HushfitError
 from hushfit.fitting import FitSettings, fit
 from hushfit.measurements.panels import load_dataset
-from hushfit.model.spectrum import adapted
+from hushfit.model.acoustic.spectrum import adapted
 from hushfit.report.acoustics.diagnosis import findings
 
 
@@ -125,8 +125,8 @@ def test_fit_reports_the_diagnosis_and_flags_what_passes_the_bound(table, run, t
     page = (tmp_path / "report.html").read_text("utf-8")
     for words in ('id="mass-law"', "Above the single-leaf bound: &lt;b&gt;", "Cause not shown"):
         assert words in page
-    assert hushfit.load(tmp_path).panel.single_leaf
-    assert "not held" in run("export", tmp_path, "--to", "mathml").stderr
+    assert hushfit.load(tmp_path).bounds.cap.single_leaf
+    assert "held to the single-leaf bound" in run("export", tmp_path, "--to", "mathml").stderr
 
 
 def test_single_leaf_is_never_assumed_and_holds_predict_and_design(table, run, tmp_path):

@@ -11,8 +11,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 import hushfit
 from hushfit.errors import ModelFileError
 from hushfit.model import to_json
+from hushfit.model.acoustic.spectrum import adapted
 from hushfit.model.file import parse
-from hushfit.model.spectrum import adapted
 
 PINNED = Path(__file__).with_name("format_1")
 CORRECTION = ("spectrum", "correction")

@@ -13,7 +13,7 @@ import hushfit
 from hushfit.acoustics.physics import Window, resized
 from hushfit.errors import HushfitError
 from hushfit.measurements.panels import load_dataset
-from hushfit.model.spectrum import adapted
+from hushfit.model.acoustic.spectrum import adapted
 
 RECIPE = ("thickness=20", "density=900", "binder=10", "fine=50")
 
@@ -126,7 +126,10 @@ def test_another_size_is_labelled_as_theory(run, saved):
 def test_a_single_leaf_curve_is_lowered_until_its_rw_is_within_the_bound(sheet):
     correction = sheet.curves.correction
     raised = replace(correction, mean_db=correction.mean_db + 12)
-    free = replace(sheet, curves=replace(sheet.curves, correction=raised))
+    curves = replace(sheet.curves, correction=raised)
+    free = adapted(
+        replace(sheet, predictor=replace(sheet.predictor, curves=curves)), single_leaf=False
+    )
     X = sheet.specimens.X
     bound = 20 * np.log10(X[:, 0] * X[:, 1] / 1000) + 13.0
     held = adapted(free, single_leaf=True)

@@ -46,7 +46,7 @@ def test_the_interval_rests_on_held_out_rows_before_and_after_the_audit(study, a
         (study, study.quick_check),
         (audited, audited.audit.held_out["multigene"]),
     ):
-        assert_allclose(result.model.calibration.residuals, study.dataset.y - held_out.scored)
+        assert_allclose(result.model.interval.residuals, study.dataset.y - held_out.scored)
     assert study.model.formula_ == audited.model.formula_
 
 

@@ -74,6 +74,10 @@ class Form:
             self.errors[name] = f"Give a whole number from {least} to {most:,}."
         return None
 
+    def yes_or_no(self, name: str) -> bool | None:
+        """None where it is left to hushfit."""
+        return {"True": True, "False": False}.get(self.text(name))
+
     def reading(self) -> ReadOptions:
         return ReadOptions(
             encoding=self.text("encoding") or None,

@@ -7,6 +7,7 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, PackageLoader
 
+from hushfit.app.wording import reworded
 from hushfit.app.workspace import Project, Workspace
 from hushfit.limits import MAX_FILE_BYTES
 from hushfit.report.page import environment
@@ -15,6 +16,7 @@ _templates = environment.overlay(
     loader=ChoiceLoader([PackageLoader("hushfit.app"), PackageLoader("hushfit.report")]),
     auto_reload=False,
 )
+_templates.filters = _templates.filters | {"reworded": reworded}
 
 
 def page(template: str, /, **context: object) -> HTMLResponse:

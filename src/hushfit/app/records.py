@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
@@ -36,6 +36,7 @@ class Choices(Record):
     """What the options of `hushfit fit` and `hushfit study` would say."""
 
     FILE = "project.json"
+    format_version: int = 2
     tables: tuple[str, ...] = ()
     reading: ReadOptions = ReadOptions()
     exceptions: dict[str, dict[str, Any]] = {}
@@ -47,6 +48,16 @@ class Choices(Record):
     test_rows: str = ""
     pick: int | None = None
     audit: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, stored: Any) -> Any:
+        """Format 1 has no version, and an unticked "Single leaf" there was no choice."""
+        if isinstance(stored, dict) and "format_version" not in stored:
+            fit = stored.get("fit")
+            if isinstance(fit, dict) and fit.get("single_leaf") is False:
+                return stored | {"fit": fit | {"single_leaf": None}}
+        return stored
 
     def reading_of(self, table: str) -> ReadOptions:
         return replace(self.reading, **self.exceptions.get(table, {}))
@@ -71,11 +82,3 @@ class Job(Record):
     total: int = 0
     message: str = ""
     """What to know while it runs, or why it was refused."""
-
-
-class Cautions(Record):
-    """What the run that made a model warned of."""
-
-    FILE = "cautions.json"
-    model_sha256: str
-    texts: tuple[str, ...]

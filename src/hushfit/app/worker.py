@@ -56,7 +56,7 @@ def run(project: Project, job: Job) -> None:
 
 
 def _fit(project: Project, choices: Choices, reporter: _Reporter) -> None:
-    from hushfit.fitting import fit, verdicts
+    from hushfit.fitting import fit
     from hushfit.fitting.spectra import fit_spectrum
     from hushfit.report import spectrum
     from hushfit.report.fit import write_fit
@@ -66,25 +66,20 @@ def _fit(project: Project, choices: Choices, reporter: _Reporter) -> None:
         reporter.mention_compiling()
     if choices.spectrum:
         curves = fit_spectrum(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
-        write, found = partial(spectrum.write_spectrum, curves), [spectrum.verdict(curves)]
+        write = partial(spectrum.write_spectrum, curves)
     else:
-        result = fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
-        write, found = partial(write_fit, result), verdicts(result)
+        write = partial(write_fit, fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter))
     reporter("Writing the report", 0, 1)
     write(project.folder)
-    project.keep_cautions(verdict.text for verdict in found if verdict.tone == "caution")
 
 
 def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
-    from hushfit.report.study import prose, write_study
-    from hushfit.study import Study, run_study
+    from hushfit.report.study import write_study
+    from hushfit.study import run_study
 
-    def write(study: Study) -> None:
-        write_study(study, project.folder, progress=reporter)
-        project.keep_cautions([] if study.held_out.scores.r2 > 0 else prose.verdicts(study)[:1])
-
+    write = partial(write_study, folder=project.folder, progress=reporter)
     table = project.table(choices)
-    dataset = project.dataset(table, choices)
+    dataset = project.dataset(table, choices).alone()
     reporter.mention_compiling()
     study = run_study(
         dataset,

@@ -1,8 +1,7 @@
 """The work folder: a plain folder for each project, which the commands read too."""
 
-import hashlib
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +11,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from hushfit.app.jobs import Runner
-from hushfit.app.records import Cautions, Choices
+from hushfit.app.migration import with_kept_cautions
+from hushfit.app.records import Choices
 from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
@@ -20,7 +20,8 @@ from hushfit.files import MODEL_FILE, write_files
 from hushfit.measurements.band_tables import read_tables
 from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.measurements.panels import make_dataset
-from hushfit.model import load, rubber_pu
+from hushfit.model import load
+from hushfit.model.acoustic import rubber_pu
 from hushfit.model.file import parse
 from hushfit.predicting import Predictions
 from hushfit.report.folder import REPORT_FILE
@@ -118,17 +119,6 @@ class Project:
             write_files({path: predictions.file(path) for path in paths})
         return tuple(path.name for path in paths)
 
-    def cautions(self) -> tuple[str, ...]:
-        """None are known of a model that came from elsewhere."""
-        kept = Cautions.read(self.folder)
-        return kept.texts if kept and kept.model_sha256 == self._model_sha256() else ()
-
-    def keep_cautions(self, texts: Iterable[str]) -> None:
-        Cautions(model_sha256=self._model_sha256(), texts=tuple(texts)).write(self.folder)
-
-    def _model_sha256(self) -> str:
-        return hashlib.sha256((self.folder / MODEL_FILE).read_bytes()).hexdigest()
-
     def _paths(self, choices: Choices) -> list[Path]:
         return [self.folder / _TABLES / Path(name).name for name in choices.tables]
 
@@ -200,7 +190,8 @@ def _read(paths: Sequence[Path], choices: Choices) -> Table:
 
 @lru_cache(maxsize=8)
 def _sliced(source: str | Path, version: int) -> Slicer:
-    return Slicer(load(source))
+    model = load(source)
+    return Slicer(with_kept_cautions(model, source) if isinstance(source, Path) else model)
 
 
 def _version(path: Path) -> int:

@@ -8,7 +8,7 @@ import click
 from hushfit.cli import options as shared
 from hushfit.cli import panel_options
 from hushfit.cli.recipe_options import target_and_limits
-from hushfit.cli.terminal import notify, print_json, print_table, progress_bar
+from hushfit.cli.terminal import mention_kept, notify, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from hushfit.design.tradeoff import TradeOff
@@ -51,7 +51,7 @@ def command(
     source: str,
     require: tuple[str, ...],
     rating: str | None,
-    single_leaf: bool,
+    single_leaf: bool | None,
     curve: bool,
     figure: Path | None,
     as_json: bool,
@@ -70,7 +70,7 @@ def command(
     from hushfit.design.recipes import design
     from hushfit.design.request import DesignRequest, Requirement
     from hushfit.model import load
-    from hushfit.model.spectrum import adapted
+    from hushfit.model.acoustic.spectrum import adapted
 
     model = adapted(load(source), rating=rating, single_leaf=single_leaf)
     request = DesignRequest(require=tuple(map(Requirement.parse, require)), **choices)
@@ -100,9 +100,9 @@ def _show(steps: "TradeOff") -> None:
 
 
 def _draw(steps: "TradeOff", path: Path) -> None:
-    from hushfit.files import write_files
+    from hushfit.files import write_keeping
     from hushfit.report.tradeoff import trade_off_chart
 
     chart = trade_off_chart(steps)
-    write_files({path: chart.png if path.suffix.lower() == ".png" else chart.svg})
+    mention_kept(write_keeping({path: chart.png if path.suffix.lower() == ".png" else chart.svg}))
     notify(f"Wrote {path}")

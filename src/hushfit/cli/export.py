@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from hushfit.cli.terminal import notify
+from hushfit.cli.terminal import mention_kept, notify
 
 # Listed here too, so that --help need not import NumPy.
 _FORMATS = ("python", "excel", "matlab", "c", "latex", "mathml", "text")
@@ -20,7 +20,10 @@ _FORMATS = ("python", "excel", "matlab", "c", "latex", "mathml", "text")
     type=click.Path(path_type=Path),
     help="The file to write, or a folder for it. A workbook needs one.",
 )
-def command(source: str, to: str, out: Path | None) -> None:
+@click.option(
+    "--target", metavar="RESULT", help="Of a model with several.  [default: the main one]"
+)
+def command(source: str, to: str, target: str | None, out: Path | None) -> None:
     """Write a model's formula as code, a workbook or typeset text.
 
     MODEL is a model file, the folder that holds it, or rubber-pu. Numbers keep every digit,
@@ -31,16 +34,21 @@ def command(source: str, to: str, out: Path | None) -> None:
       hushfit export rubber-pu --to python
     """
     from hushfit.export import export
-    from hushfit.files import write_files
+    from hushfit.export.wording import bounds
+    from hushfit.files import write_keeping
     from hushfit.model.file import load, locate
 
-    model = load(source)
+    whole = load(source)
+    model = whole.result(target) if target else whole
     name, content = export(model, to)
-    if to == "mathml" and model.cap:
-        notify("MathML is the formula alone: it is not held to the single-leaf bound.")
+    notify(*model.cautions)
+    if whole.others and not target:
+        notify(f"This is the formula of {model.target.label}. Name another with --target.")
+    if to == "mathml" and bounds(model):
+        notify("MathML is the formula alone, without this:", *bounds(model))
     if out:
         path = out / name if out.is_dir() else out
-        write_files({path: content}, inputs=[locate(source)])
+        mention_kept(write_keeping({path: content}, inputs=[locate(source)]))
         notify(f"Wrote {path}")
     elif isinstance(content, str):
         click.echo(content.encode(), nl=False)

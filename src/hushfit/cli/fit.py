@@ -73,8 +73,8 @@ def command(
     """Find a short formula for a table, and test it on rows that it never saw.
 
     TABLE is a CSV, TSV, xlsx, xls or ods file with one specimen to a row. Several tables are
-    stacked, or joined on the specimen's name. Columns of frequency bands are rated, and Rw is
-    the target. A different model already in DIR is kept.
+    stacked, or joined on the specimen's name. Every result in it is fitted. Columns of
+    frequency bands are rated, for Rw. A different model already in DIR is kept.
     """
     from hushfit.files import MODEL_FILE
     from hushfit.measurements.panels import load_dataset
@@ -120,6 +120,15 @@ def _spectrum_steps() -> tuple[Callable[..., Any], ...]:
 
 
 def _show(result: "FitResult") -> None:
+    from hushfit.report.fit_tables import overview_table
+
+    for own in result.results:
+        _show_one(own)
+    if result.others:
+        print_table(overview_table(result))
+
+
+def _show_one(result: "FitResult") -> None:
     from hushfit.fitting import verdicts
     from hushfit.formula.printing import legend, to_text
     from hushfit.report import fit_text
@@ -138,7 +147,8 @@ def _show(result: "FitResult") -> None:
     print_paragraphs(
         scores.note,
         *(verdict.text for verdict in verdicts(result)),
-        fit_text.scatter_sentence(result) if result.scatter else "",
+        fit_text.scatter_sentence(result) if result.scatter or result.readings else "",
+        fit_text.grouping_sentence(result),
         fit_text.interval_sentence(result),
         fit_text.outlier_sentence(result),
         *tie_cautions(result.explanation),
@@ -147,6 +157,7 @@ def _show(result: "FitResult") -> None:
 
 
 def _show_spectrum(result: "SpectrumResult") -> None:
+    from hushfit.fitting.spectra import verdict
     from hushfit.formula.printing import legend, to_text
     from hushfit.report import spectrum
     from hushfit.report.acoustics.diagnosis import sentences
@@ -157,7 +168,7 @@ def _show_spectrum(result: "SpectrumResult") -> None:
     click.echo(f"  ({'; '.join([*legend(shown), 'it gives the outline of each curve'])})")
     print_table(spectrum.score_table(result))
     print_paragraphs(
-        spectrum.verdict(result).text,
+        verdict(result).text,
         spectrum.choice_sentence(result),
         *sentences(result.diagnosis),
     )

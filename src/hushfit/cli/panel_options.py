@@ -10,7 +10,9 @@ area = click.option(
     help="Of the test window, for the mass law.  [default: the table's, or 0.8]",
 )
 single_leaf = click.option(
-    "--single-leaf", is_flag=True, help="Hold Rw to the mass law. Not for double walls."
+    "--single-leaf/--no-single-leaf",
+    default=None,
+    help="Hold Rw to the mass law, or do not.  [default: if the specimens keep to it]",
 )
 rating = click.option(
     "--rating", metavar="NAME", help="For a spectrum model: Rw+C, Rw+Ctr, STC…  [default: Rw]"

@@ -9,7 +9,7 @@ import click
 from hushfit.cli import options as shared
 from hushfit.cli import panel_options
 from hushfit.cli.table_options import reading
-from hushfit.cli.terminal import notify, print_csv, print_json
+from hushfit.cli.terminal import mention_kept, notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.tables import ReadOptions
@@ -48,14 +48,15 @@ def command(
 
     MODEL is a model file, the folder that holds it, or rubber-pu. A table comes back as CSV
     with the columns predicted, lower, upper and note. If it holds the measured result, the
-    error, bias and coverage are reported too. A spectrum model adds R in each band.
+    error, bias and coverage are reported too. Each further result adds four such columns, and
+    a spectrum model adds R in each band.
 
     \b
       hushfit predict rubber-pu fine=35 density=915 pu=1340
       hushfit predict results new_batch.xlsx --out predicted.csv
     """
+    from hushfit.model.acoustic.spectrum import adapted
     from hushfit.model.file import load, locate
-    from hushfit.model.spectrum import adapted
     from hushfit.predicting import predict_recipe, predict_table
     from hushfit.tables import read_table
 
@@ -67,7 +68,7 @@ def command(
     else:
         predictions = predict_recipe(model, words, level=level, extrapolate=extrapolate)
     if out:
-        predictions.save(out, inputs=[locate(source), Path(words[0])])
+        mention_kept(predictions.save(out, inputs=[locate(source), Path(words[0])]))
         notify(f"Wrote {out}")
     if as_json:
         print_json(predictions.records())
@@ -76,5 +77,6 @@ def command(
     elif not out:
         print_csv(predictions.to_csv())
     notify(*predictions.notices)
-    if predictions.check:
-        notify(*str(predictions.check).splitlines())
+    for check in predictions.checks:
+        notify(*str(check).splitlines())
+    notify(*model.all_cautions)

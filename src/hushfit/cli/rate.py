@@ -8,7 +8,7 @@ import click
 from hushfit.cli.options import as_json
 from hushfit.cli.panel_options import area, as_given
 from hushfit.cli.table_options import reading
-from hushfit.cli.terminal import notify, print_csv, print_json
+from hushfit.cli.terminal import mention_kept, notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.tables import ReadOptions
@@ -64,7 +64,7 @@ def command(
     SPECTRA is a CSV file or a workbook of the sound reduction index R in third-octave or
     octave bands, which may run across or down. The ratings are printed as CSV.
     """
-    from hushfit.files import write_files
+    from hushfit.files import write_keeping
     from hushfit.measurements.band_files import read_spectra
     from hushfit.measurements.results import rate_spectra
 
@@ -74,7 +74,9 @@ def command(
         from hushfit.report.acoustics import OVERVIEW, rating_pages
 
         pages = rating_pages(rated, details, area_m2)
-        write_files({out / file: page for file, page in pages.items()}, inputs=[spectra])
+        mention_kept(
+            write_keeping({out / file: page for file, page in pages.items()}, inputs=[spectra])
+        )
         notify(f"Wrote {out / OVERVIEW}, and beside it a sheet for each specimen.")
     if as_json:
         print_json(rated.records())

@@ -8,7 +8,7 @@ import click
 from hushfit.cli.options import as_json
 from hushfit.cli.panel_options import as_given
 from hushfit.cli.table_options import reading
-from hushfit.cli.terminal import notify, print_csv, print_json
+from hushfit.cli.terminal import mention_kept, notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.tables import ReadOptions
@@ -46,7 +46,7 @@ def command(
     (L2), the background and the reverberation time (T). `hushfit example` writes a template.
     The spectra are printed as CSV, for `hushfit rate` and `hushfit fit`.
     """
-    from hushfit.files import write_files
+    from hushfit.files import write_keeping
     from hushfit.measurements.band_files import read_spectra
     from hushfit.measurements.levels import reduce_levels
 
@@ -54,7 +54,7 @@ def command(
     spectra = reduce_levels(measured, area_m2=area, volume_m3=volume, as_given=as_given)
     notify(measured.summary, *spectra.notices)
     if out:
-        write_files({out: spectra.file(out)}, inputs=[levels])
+        mention_kept(write_keeping({out: spectra.file(out)}, inputs=[levels]))
         notify(f"Wrote {out}.")
     if as_json:
         print_json(spectra.records())

@@ -91,7 +91,7 @@ def command(
     from hushfit.tables import describe_dataset
 
     table = read_tables(tables, options)
-    dataset = make_dataset(table, roles)
+    dataset = make_dataset(table, roles).alone()
     folder = out or Path(f"hushfit-{tables[0].stem}-study")
     check_folder(folder, inputs=tables)
     notify(*describe_dataset(dataset))

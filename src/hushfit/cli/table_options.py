@@ -58,6 +58,12 @@ _ROLES = (
         "--confirm", metavar="COLUMNS", multiple=True, help="Their far-out values are no slips."
     ),
     click.option(
+        "--bounds",
+        metavar="RESULT=LOW..HIGH",
+        multiple=True,
+        help="What a result can be; either end may be left out.",
+    ),
+    click.option(
         "--exclude", metavar="SPECIMENS", multiple=True, help="Leave these out: S03,'row 7'."
     ),
 )

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -26,6 +27,11 @@ def survive_any_encoding() -> None:
 def notify(*lines: str) -> None:
     for line in lines:
         click.echo(printable(line), err=True)
+
+
+def mention_kept(kept: Path | None) -> None:
+    if kept:
+        notify(f"What this replaces is kept in {kept}")
 
 
 def mention_compiling() -> None:

@@ -1,18 +1,24 @@
 """Specimens to make, as a sheet that the laboratory fills in and passes to `fit`."""
 
+import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
-from hushfit.arrays import significant
+from hushfit.arrays import Floats, significant
 from hushfit.columns import Column
 from hushfit.design.proposal import Estimate, Recipe
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
 from hushfit.limits import MAX_BATCH
+from hushfit.model import Model
 from hushfit.predicting import ANSWER_COLUMNS
-from hushfit.tables import table_file, to_csv
+from hushfit.tables import Description, table_file, to_csv
+
+# No vowel, so that no word is spelt.
+_LETTERS = "CDFGHJKLMNPQRSTVWXZ"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,17 +37,25 @@ class Batch:
     suggestions: tuple[Suggestion, ...]
     """The most useful first."""
     notices: tuple[str, ...] = ()
+    description: Description | None = None
+    """Of the table that the sheet will be added to, whose columns it then has."""
+
+    @property
+    def to_fill_in(self) -> tuple[str, ...]:
+        return self.description.measured_labels if self.description else (self.target.label,)
 
     @property
     def headers(self) -> list[str]:
         first = self.suggestions[0]
         answers = ANSWER_COLUMNS if first.estimate else ()
-        return ["Specimen", *first.recipe.texts(), self.target.label, *answers]
+        named = self.description.specimen if self.description else None
+        return [named or "Specimen", *first.recipe.texts(), *self.to_fill_in, *answers]
 
     def rows(self) -> list[list[object]]:
-        """The sheet's cells. The target's are empty."""
+        """The sheet's cells. Those `to_fill_in` are empty."""
+        empty = [""] * len(self.to_fill_in)
         return [
-            [item.specimen, *item.recipe.record().values(), "", *_answer_cells(item.estimate)]
+            [item.specimen, *item.recipe.record().values(), *empty, *_answer_cells(item.estimate)]
             for item in self.suggestions
         ]
 
@@ -82,14 +96,21 @@ def shortage(found: int, asked: int) -> list[str]:
     return [f"Only {found} of the {asked} specimens are listed: no other new recipe is allowed."]
 
 
-def fresh_names(count: int, taken: Iterable[str] = ()) -> Sequence[str]:
-    """B1-01 and so on for a first plan, and the next batch number after that.
+def fresh_names(count: int, prefix: str = "B1") -> Sequence[str]:
+    return [f"{prefix}-{number:02}" for number in range(1, count + 1)]
 
-    Continuing the laboratory's own numbers could reuse that of a specimen left out of the fit.
+
+def names_after(model: Model, X: Floats) -> Sequence[str]:
+    """Such as B2-KQT-01: the next batch's number, and letters that only these recipes get.
+
+    Continuing the laboratory's own numbers could reuse that of a specimen that the model never saw.
     """
-    numbered = (re.fullmatch(r"[Bb](\d{1,9})-\d+", name) for name in taken)
+    known = (it.specimens.names if it.specimens else () for it in model.results)
+    numbered = (re.match(r"[Bb](\d{1,9})-", it) for it in chain(*known, model.unmeasured.names))
     batch = 1 + max((int(match[1]) if match else 1 for match in numbered), default=0)
-    return [f"B{batch}-{number:02}" for number in range(1, count + 1)]
+    digest = hashlib.sha256(repr(X.tolist()).encode()).digest()
+    tag = "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:3])
+    return fresh_names(len(X), f"B{batch}-{tag}")
 
 
 def _answer_cells(estimate: Estimate | None) -> list[object]:

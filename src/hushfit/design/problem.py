@@ -50,10 +50,9 @@ class Region:
         supported = self.space.allows(X)
         intervals = []
         for view in self.views:
-            own = view.own(X)
-            predicted = view.model.evaluate(own)
-            supported &= view.model.supported(own, predicted)
-            intervals.append(view.model.interval(own, predicted, self.level))
+            assessment = view.model.assess(view.own(X))
+            supported &= assessment.supported
+            intervals.append(assessment.limits(self.level))
         lower, upper = np.stack(intervals, axis=1)
         return Outcomes(X, lower, upper, supported & np.isfinite(upper - lower).all(axis=0))
 

@@ -78,10 +78,10 @@ class Slicer:
         """One for each of these inputs, by its position."""
         lines = [self._line(recipe, index) for index in inputs]
         X = np.vstack(lines)
-        predicted = self._predicted(X)
-        lower, upper = self.model.interval(X, predicted, self.level)
+        assessment = self.model.assess(X)
+        answers = [assessment.predicted, *assessment.limits(self.level)]
         ends = np.cumsum([len(line) for line in lines])[:-1]
-        parts = np.split(np.array([predicted, lower, upper]), ends, axis=1)
+        parts = np.split(np.where(assessment.supported, answers, np.nan), ends, axis=1)
         return {
             index: Effect(line[:, index], *part)
             for index, line, part in zip(inputs, lines, parts, strict=True)
@@ -106,5 +106,5 @@ class Slicer:
         return self.balanced(X)
 
     def _predicted(self, X: Floats) -> Floats:
-        predicted = self.model.evaluate(X)
-        return np.where(self.model.supported(X, predicted), predicted, np.nan)
+        assessment = self.model.assess(X)
+        return np.where(assessment.supported, assessment.predicted, np.nan)

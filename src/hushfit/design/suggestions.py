@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.design.acquisition import HIGHEST, LOWEST, Aim, choose
-from hushfit.design.batch import Batch, Suggestion, checked_count, fresh_names, shortage
+from hushfit.design.batch import Batch, Suggestion, checked_count, names_after, shortage
 from hushfit.design.limits import Limits, chosen_values, limited
 from hushfit.design.models import measured_space, specimens_of, views_of
 from hushfit.design.proposal import Estimate, Recipe, estimates
@@ -71,7 +71,7 @@ def suggest(model: Model, request: SuggestRequest) -> Batch:
     task = partial(choose, known, specimens.y, offered, aim=request.aim(), count=count, rng=rng)
     rows = rows[run_tasks([task])[0]]
     names, expected = (
-        fresh_names(len(rows), specimens.names),
+        names_after(model, X[rows]),
         estimates(model, X[rows], request.level),
     )
     suggestions = tuple(
@@ -84,7 +84,12 @@ def suggest(model: Model, request: SuggestRequest) -> Batch:
         for name, row, estimate in zip(names, rows.tolist(), expected, strict=True)
     )
     notices += shortage(len(rows), count)
-    return Batch(target=model.target, suggestions=suggestions, notices=tuple(notices))
+    return Batch(
+        target=model.target,
+        suggestions=suggestions,
+        notices=tuple(notices),
+        description=model.description,
+    )
 
 
 def _generated(

@@ -1,7 +1,8 @@
 """What the estimators that find a formula have in common."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from typing import Any, Self
 
@@ -14,13 +15,15 @@ from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.formula import Formula
-from hushfit.model import FittedModel, Specimens
-from hushfit.model.model import all_objections, warn_of
+from hushfit.model import Model
+from hushfit.model.bounds import Bounds
+from hushfit.model.calibrating import calibrated, guarded
+from hushfit.model.predictors import Equation
 from hushfit.model.recipes import as_recipes, labels_of, refuse_gaps
-from hushfit.model.support import Support
-from hushfit.parallel import run_tasks
 from hushfit.tables import Dataset
-from hushfit.validation import held_out_predictions, make_folds, splits
+from hushfit.tables.grouping import find_grouping
+from hushfit.validation import make_folds
+from hushfit.validation.cross_validation import Trial, cross_validate
 
 
 class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
@@ -39,7 +42,8 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit to an array or a data frame, whose text columns are categories.
 
-        Rows of one group are held out together when the intervals are calibrated.
+        Rows of one group are held out together when the intervals are calibrated. Without
+        `groups`, so are near-replicates, and the rows of one mix at several ages.
         """
         name = getattr(y, "name", None)
         labels = labels_of(X)
@@ -49,9 +53,12 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
         numbers = as_recipes(X, inputs) if labels else X
         X, y = validate_data(self, numbers, y, dtype=np.float64, y_numeric=True)
         check_consistent_length(X, groups)
+        inputs = inputs or tuple(Column(f"x{k + 1}") for k in range(self.n_features_in_))
+        if groups is None and (found := find_grouping(inputs, np.asarray(X))):
+            groups = found.groups
         self.fit_dataset(
             Dataset(
-                inputs=inputs or tuple(Column(f"x{k + 1}") for k in range(self.n_features_in_)),
+                inputs=inputs,
                 target=Column(name if isinstance(name, str) else "y"),
                 X=np.array(X),
                 y=np.array(y, dtype=np.float64),
@@ -65,51 +72,61 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
 
     def fit_dataset(self, dataset: Dataset) -> Self:
         """Fit to a table that `hushfit.tables` has read."""
-        self.__dict__.pop("model_", None)
         self.formula_ = self._find_formula(dataset)
-        self.dataset_ = data = dataset
-        specimens = Specimens(X=data.X, y=data.y, names=data.specimens, groups=data.groups)
-        self._support = Support(specimens, dataset.inputs)
+        self.dataset_ = dataset
         self.n_features_in_ = len(dataset.inputs)
+        self._models = _Models(clone(self), self.formula_, dataset)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
         """Shape (rows,). It warns of the rows that lack support, as the saved model does."""
         recipes = self._recipes(X)
-        predicted = self.formula_.evaluate(recipes)
-        warn_of(all_objections(self.formula_, self._support.objections, recipes, predicted))
-        return predicted
+        return self._models.guarded.assess(recipes).warned().predicted
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> Floats:
         """Shape (rows, 2). The first call refits in five folds to learn the size of the errors."""
         recipes = self._recipes(X)
-        return self.model_.predict_interval(recipes, level)
+        return np.column_stack(self.model_.assess(recipes).warned().limits(level))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the calibrated model, training rows included, as one JSON file."""
         self.model_.save(path)
 
-    @cached_property
-    def model_(self) -> FittedModel:
+    @property
+    def model_(self) -> Model:
         """The formula with its guard and interval, calibrated when first asked for."""
         check_is_fitted(self)
-        data = self.dataset_
-        folds = make_folds(data.X, data.groups)
-        refits = [partial(clone(self).fit_dataset, data.take(rows)) for rows, _ in splits(folds)]
-        fitted = run_tasks(refits, n_jobs=getattr(self, "n_jobs", 1))
-        held_out = held_out_predictions([fit.formula_.evaluate for fit in fitted], data.X, folds)
-        return self.to_model(held_out, folds)
-
-    def to_model(self, held_out: Floats, folds: Integers) -> FittedModel:
-        """The model, calibrated on folds that the caller has already run."""
-        specimens = self._support.specimens
-        return FittedModel.calibrated(self.method, self.formula_, specimens, held_out, folds)
+        return self._models.calibrated
 
     def _recipes(self, X: Any) -> Floats:
         check_is_fitted(self)
         if labels_of(X) and hasattr(self, "feature_names_in_"):
             return as_recipes(X, self.formula_.inputs)
         return validate_data(self, X, dtype=np.float64, reset=False)
+
+
+@dataclass(frozen=True, eq=False)
+class _Models:
+    """A fit's model, made when it is needed, with the settings that the fit had."""
+
+    unfitted: FormulaEstimator
+    formula: Formula
+    dataset: Dataset
+
+    @cached_property
+    def guarded(self) -> Model:
+        return guarded(self.unfitted.method, Equation(self.formula), self.dataset)
+
+    @cached_property
+    def calibrated(self) -> Model:
+        folds = make_folds(self.dataset.X, self.dataset.groups)
+        n_jobs = getattr(self.unfitted, "n_jobs", 1)
+        (refits,) = cross_validate([Trial(self._predict_held_out, folds)], n_jobs=n_jobs)
+        return calibrated(self.guarded, refits.held_out(lambda values, _: values), folds)
+
+    def _predict_held_out(self, train: Integers, test: Integers) -> Floats:
+        refit, X = clone(self.unfitted).fit_dataset(self.dataset.take(train)), self.dataset.X[test]
+        return Bounds.of(refit.dataset_.result).clip(X, refit.formula_.evaluate(X))
 
 
 def _column(label: str, series: Any) -> Column:

@@ -11,7 +11,7 @@ from hushfit.estimators.base import FormulaEstimator
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.measurements.band_columns import BandColumns
-from hushfit.model.curves import (
+from hushfit.model.acoustic.curves import (
     COMPONENTS,
     SHEET,
     Correction,
@@ -20,7 +20,7 @@ from hushfit.model.curves import (
     Sheet,
     likeness,
 )
-from hushfit.model.panel import Panel
+from hushfit.model.acoustic.panel import Panel
 from hushfit.model.specimens import squared_distances
 from hushfit.tables import Dataset
 from hushfit.validation import make_folds, replicate_groups, splits
@@ -48,9 +48,6 @@ class SpectrumFit:
     curves: Curves
     trials: dict[str, float]
     """Each method's band RMSE in folds of the training rows. Empty where there was no choice."""
-
-    def predict(self, X: Floats) -> Floats:
-        return self.curves.of(self.formula, X)
 
 
 def fit_spectra(

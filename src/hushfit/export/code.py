@@ -8,7 +8,7 @@ from itertools import chain, count
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from hushfit.export.languages import Language
-from hushfit.export.wording import cautions, comparisons, verdict, working_range
+from hushfit.export.wording import cautions, clips, comparisons, verdict, working_range
 from hushfit.formula import Formula, Indicator, Input
 from hushfit.formula.rendering import Renderer
 from hushfit.formula.symbols import quoted
@@ -76,7 +76,7 @@ def to_code(model: Model, language: Language) -> str:
             message=language.string(verdict(rule)),
             is_final=rule.is_final,
         )
-        for rule in model.safeguards
+        for rule in model.domain.safeguards
     ]
     return _TEMPLATES.get_template(language.template).render(
         target=quoted(formula.target.label),
@@ -84,7 +84,8 @@ def to_code(model: Model, language: Language) -> str:
         arguments=arguments,
         numbers=[argument for argument in arguments if not argument.levels],
         categories=[argument for argument in arguments if argument.levels],
-        cap=as_given.expression(model.cap) if model.cap else "",
+        cap=as_given.expression(cap) if (cap := model.bounds.cap_expression) else "",
+        clips=clips(model),
         steps=steps[:for_total],
         total=total,
         steps_of_checks=steps[for_total:],

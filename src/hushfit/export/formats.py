@@ -6,10 +6,10 @@ from functools import partial
 from hushfit.errors import HushfitError
 from hushfit.export.code import to_code
 from hushfit.export.languages import MATLAB, PYTHON, C
-from hushfit.export.wording import working_range
+from hushfit.export.wording import bounds, warnings_of, working_range
 from hushfit.formula.printing import legend, to_latex, to_mathml, to_text
 from hushfit.model import Model
-from hushfit.model.spectrum import SpectrumModel
+from hushfit.model.acoustic.spectrum import SpectrumModel
 
 
 def _text(model: Model) -> str:
@@ -32,8 +32,9 @@ def _footnotes(model: Model) -> list[str]:
         *legend(model.formula_),
         "Working range:",
         *(f"  {line}" for line in working_range(model.formula_)),
-        *(["The model is this or the single-leaf bound, whichever is less."] if model.cap else []),
-        *(f"It lacks support where {rule.reason}." for rule in model.safeguards),
+        *bounds(model),
+        *(f"It lacks support where {rule.reason}." for rule in model.domain.safeguards),
+        *warnings_of(model),
     ]
 
 

@@ -11,7 +11,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from hushfit.export.languages import calls, code_notation
-from hushfit.export.wording import cautions, comparisons, verdict, working_range
+from hushfit.export.wording import cautions, clips, comparisons, verdict, working_range
 from hushfit.formula import Formula, Indicator, Input, Operator
 from hushfit.formula.printing import legend, to_text
 from hushfit.formula.rendering import Notation, Renderer, Rule
@@ -90,9 +90,12 @@ def _live_cells(model: Model) -> list[str]:
     notation = _notation(formula)
     renderer = Renderer(notation, leaf, lambda it: store(it) if it[_LONGEST_OPERAND:] else None)
     value = uncapped = store(renderer.total(formula.unscaled()))
-    if model.cap:
+    if cap := model.bounds.cap_expression:
         as_given = Renderer(notation, lambda node: _cell(node.index))
-        value = store(f"MIN({uncapped}, {as_given.expression(model.cap)})")
+        value = store(f"MIN({uncapped}, {as_given.expression(cap)})")
+    capped = value
+    for call, end in clips(model):
+        value = store(f"{call.upper()}({value}, {end})")
     refusals = [
         (f"COUNTA({_cell(0)}:{_cell(count - 1)}) = 0", ""),
         (incomplete, "No number: an input is empty or not valid."),
@@ -100,11 +103,13 @@ def _live_cells(model: Model) -> list[str]:
     ]
     moved = [f"{_cell(k)} <> {held[k]}" for k in range(count) if not formula.inputs[k].levels]
     flags = [(_any(moved), _MOVED)]
-    for rule in model.safeguards:
+    for rule in model.domain.safeguards:
         broken = _any(comparisons(rule, store(renderer.expression(rule.measure))))
         (refusals if rule.is_final else flags).append((broken, verdict(rule)))
-    if model.cap:
-        flags.append((f"{value} < {uncapped}", "Held to the single-leaf bound."))
+    if value != capped:
+        flags.append((f"{value} <> {capped}", "Clipped to what the result can be."))
+    if cap:
+        flags.append((f"{capped} < {uncapped}", "Held to the single-leaf bound."))
     return [
         _first_of([(test, "") for test, _ in refusals], otherwise=value),
         _first_of(refusals + flags, otherwise='""'),

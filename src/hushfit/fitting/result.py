@@ -10,12 +10,12 @@ from hushfit.arrays import Flags, Floats, Integers
 from hushfit.fitting.settings import FitSettings
 from hushfit.formula import Formula
 from hushfit.measurements.panels import Panels
-from hushfit.model import FittedModel
+from hushfit.model import Model
 from hushfit.tables import Dataset
 
 if TYPE_CHECKING:
     from hushfit.explain import Explanation
-    from hushfit.validation import Difference, ReplicateScatter, Scores
+    from hushfit.validation import Difference, ReadingScatter, ReplicateScatter, Scores
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -45,7 +45,7 @@ class Size:
 class FitResult:
     dataset: Dataset
     settings: FitSettings
-    model: FittedModel
+    model: Model
     folds: Integers
     held_out: dict[str, Contender]
     """By name: the chosen model, always as "formula", and then the baselines."""
@@ -54,8 +54,16 @@ class FitResult:
     shorter: tuple[Size, ...]
     """By rising nodes. Only the default model offers any."""
     scatter: "ReplicateScatter | None"
+    readings: "ReadingScatter | None"
     outliers: Flags
     explanation: "Explanation"
+    others: tuple["FitResult", ...] = ()
+    """Of the table's further results."""
+
+    @property
+    def results(self) -> tuple["FitResult", ...]:
+        """This one, and then the `others`."""
+        return self, *self.others
 
     @property
     def formula(self) -> Formula:
@@ -73,7 +81,7 @@ class FitResult:
     @property
     def has_skill(self) -> bool:
         """Whether the formula beats the mean by more than chance would give."""
-        return bool(self.formula.terms) and self.held_out["mean"].gap.lower > 0
+        return self.model.has_skill
 
     @property
     def rows_without_number(self) -> int:

@@ -1,6 +1,6 @@
 """Fit a model of whole spectra, and test its pipeline, choice of method included, in five folds."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -12,15 +12,17 @@ from hushfit.acoustics.physics import mass_law
 from hushfit.acoustics.rating import rate
 from hushfit.arrays import Floats, Integers
 from hushfit.errors import HushfitError
-from hushfit.estimators.spectrum import fit_spectra
+from hushfit.estimators.spectrum import SpectrumFit, fit_spectra
 from hushfit.fitting.settings import FitSettings
+from hushfit.fitting.verdicts import Verdict, with_cautions
 from hushfit.fitting.workflow import DEFAULTS
 from hushfit.measurements.panels import Panels, whole_spectra
-from hushfit.model import FittedModel, Specimens
-from hushfit.model.spectrum import SpectrumModel, held_below
-from hushfit.parallel import Progress, no_progress, run_tasks
+from hushfit.model.acoustic.spectrum import RatedCurves, SpectrumModel
+from hushfit.model.calibrating import calibrated, guarded
+from hushfit.parallel import Progress, no_progress
 from hushfit.tables import Dataset
-from hushfit.validation import Scores, make_folds, score, splits
+from hushfit.validation import Scores, make_folds, replicate_groups, rmse_difference, score
+from hushfit.validation.cross_validation import Trial, cross_validate
 
 # These give a number throughout the working range, whatever the sign of the inputs and levels.
 _MODELS = ("formula", "linear", "interaction", "quadratic")
@@ -89,45 +91,65 @@ def fit_spectrum(
     assert panel
     bands, measured = data.bands.frequencies_hz, data.bands.values
     folds = make_folds(data.X, data.groups, seed=settings.seed)
-    parts = splits(folds)
-    tasks = [
-        partial(
-            fit_spectra,
-            data.take(rows),
-            data.bands.take(rows),
-            panel,
-            settings.estimator(data),
-            settings.seed,
-        )
-        for rows in (np.arange(len(folds)), *(train for train, _ in parts))
-    ]
-    final, *refits = run_tasks(tasks, n_jobs=n_jobs, progress=progress, stage="Fitting and testing")
-    predicted, mean = np.empty_like(measured), np.empty_like(measured)
-    for refit, (train, test) in zip(refits, parts, strict=True):
-        predicted[test], mean[test] = refit.predict(data.X[test]), measured[train].mean(axis=0)
-    predicted = held_below(rate(bands, predicted), panel.ceiling(data.X))
+    learn = partial(_learn, data, settings)
+    trial = Trial(learn, folds, with_final=True)
+    (refits,) = cross_validate(
+        [trial], n_jobs=n_jobs, progress=progress, stage="Fitting and testing"
+    )
+    predicted = refits.held_out(lambda refit, test: refit[0].spectra(data.X[test]))
+    mean = refits.held_out(
+        lambda _, test: np.tile(np.delete(measured, test, axis=0).mean(axis=0), (len(test), 1))
+    )
+    predictor, final = refits.final
 
     judge = partial(_judge, data)
     held_out = {"spectrum": judge("Spectrum model", predicted)}
     if np.isfinite(data.mass_kg_m2).all():
         held_out["mass_law"] = judge("Mass law", mass_law(data.mass_kg_m2, bands, panel.window))
-    specimens = Specimens(X=data.X, y=data.y, names=data.specimens, groups=data.groups)
-    rw = RW.of(rate(bands, predicted))
-    model = SpectrumModel.extending(
-        FittedModel.calibrated(final.method, final.formula, specimens, rw, folds),
-        panel=panel,
-        curves=final.curves,
-        measured_db=measured,
-        held_out_db=predicted,
-    )
-    return SpectrumResult(
+    model = replace(guarded(final.method, predictor, data), bounds=predictor.bounds)
+    model = calibrated(model, RW.of(rate(bands, predicted)), folds, settings.seed)
+    result = SpectrumResult(
         dataset=data,
         settings=settings,
-        model=model,
+        model=SpectrumModel.of(model, measured_db=measured, held_out_db=predicted),
         folds=folds,
         held_out=held_out | {"mean": judge("Mean spectrum", mean)},
         trials=final.trials,
     )
+    return replace(result, model=with_cautions(result.model, [verdict(result)]))
+
+
+def verdict(result: SpectrumResult) -> Verdict:
+    data, model = result.dataset, result.model
+    ours, *baselines = result.held_out.values()
+    best = min(baselines, key=lambda rival: rival.rmse)
+    groups = np.repeat(replicate_groups(data.X, data.groups), len(model.curves.bands_hz))
+    measured, theirs = model.measured_db.ravel(), best.predicted_db.ravel()
+    gap = rmse_difference(
+        measured, theirs, ours.predicted_db.ravel(), groups, seed=result.settings.seed
+    )
+    if not gap.lower > 0:
+        return Verdict(
+            "caution",
+            f"The model is not clearly better than the {best.title.lower()} on specimens that it "
+            "has not seen. Do not use it to choose recipes: the inputs may miss what matters, or "
+            "there may be too few specimens.",
+        )
+    shares = [f"{ours.rmse / b.rmse:.0%} of that of the {b.title.lower()}" for b in baselines]
+    return Verdict(
+        "good", f"The model's band error is {' and '.join(shares)}: a gain beyond chance."
+    )
+
+
+def _learn(
+    data: Panels, settings: FitSettings, train: Integers, test: Integers
+) -> tuple[RatedCurves, SpectrumFit]:
+    rows = data.take(train)
+    assert data.bands
+    panel = settings.panel(data, rows)
+    assert panel
+    fit = fit_spectra(rows, data.bands.take(train), panel, settings.estimator(data), settings.seed)
+    return RatedCurves(formula=fit.formula, curves=fit.curves, panel=panel), fit
 
 
 def _check(settings: FitSettings) -> None:

@@ -10,6 +10,12 @@ from hushfit.fitting.verdicts import verdicts
 
 
 def summary(result: FitResult) -> dict[str, Any]:
+    """The main result's keys, and under `results` the same keys for each result."""
+    results = {it.dataset.target.label: _of_one(it) for it in result.results}
+    return results[result.dataset.target.label] | {"results": results}
+
+
+def _of_one(result: FitResult) -> dict[str, Any]:
     dataset, explanation, diagnosis = result.dataset, result.explanation, result.diagnosis
     labels = [column.label for column in dataset.inputs]
     return {
@@ -23,7 +29,10 @@ def summary(result: FitResult) -> dict[str, Any]:
         "held_out": {name: asdict(rival.scores) for name, rival in result.held_out.items()},
         "notes": {name: rival.note for name, rival in result.held_out.items() if rival.note},
         "verdicts": [verdict.text for verdict in verdicts(result)],
-        "replicate_sd": result.scatter and result.scatter.sd,
+        "has_skill": result.has_skill,
+        "groups": None if dataset.groups is None else len(set(dataset.groups)),
+        "bounds": {"lower": dataset.result.lower, "upper": dataset.result.upper},
+        "replicate_sd": scatter.sd if (scatter := result.scatter or result.readings) else None,
         "shorter": [
             {"nodes": size.formula.nodes, "formula": str(size.formula), "rmse": size.rmse}
             for size in result.shorter

@@ -1,9 +1,14 @@
 """What the held-out scores mean, in plain words."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
 
 from hushfit.fitting.result import Contender, FitResult
+from hushfit.model import Model
+from hushfit.wording import percent
+
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 # As shares of the formula's error.
 _LEAST_GAIN_OVER_LINE = 0.01
@@ -20,9 +25,11 @@ class Verdict:
 
 def verdicts(result: FitResult) -> list[Verdict]:
     """At least one, the weightiest first."""
-    found = [_against_line(result) if result.has_skill else _against_mean(result)]
+    found = [
+        _against_line(result) if result.has_skill else Verdict("caution", result.model.cautions[0])
+    ]
     if winner := _clear_winner(result):
-        lead = _percent(-winner.gap.value / result.chosen.scores.rmse)
+        lead = percent(-winner.gap.value / result.chosen.scores.rmse)
         text = f"{winner.title} clearly beats the formula, with an error {lead} lower."
         found.append(Verdict("caution", f"{text} {_remedy(result, winner)}"))
     if missing := result.rows_without_number:
@@ -34,20 +41,10 @@ def verdicts(result: FitResult) -> list[Verdict]:
     return found
 
 
-def _against_mean(result: FitResult) -> Verdict:
-    if result.formula.terms and result.held_out["mean"].gap.value > 0:
-        return Verdict(
-            "caution",
-            "The formula is not clearly better than the mean of the results. Its error is "
-            f"{_saving(result, 'mean')} lower, but chance could give that. Treat it as a hint, and "
-            "measure more specimens.",
-        )
-    return Verdict(
-        "caution",
-        "The formula does no better than the mean of the results on specimens that it has not "
-        "seen. Do not use it to choose recipes: the inputs may miss what matters, or there may "
-        "be too few specimens.",
-    )
+def with_cautions(model: AnyModel, found: Iterable[Verdict]) -> AnyModel:
+    """The model, carrying those verdicts that warn."""
+    cautions = (verdict.text for verdict in found if verdict.tone == "caution")
+    return replace(model, cautions=tuple(dict.fromkeys([*model.cautions, *cautions])))
 
 
 def _against_line(result: FitResult) -> Verdict:
@@ -90,8 +87,4 @@ def _remedy(result: FitResult, best: Contender) -> str:
 
 def _saving(result: FitResult, name: str) -> str:
     gap = result.held_out[name].gap.value
-    return _percent(gap / (gap + result.chosen.scores.rmse))
-
-
-def _percent(share: float) -> str:
-    return "over 99%" if share > 0.99 else f"{share:.0%}"
+    return percent(gap / (gap + result.chosen.scores.rmse))

@@ -1,7 +1,9 @@
 """Fit the chosen model, and test its whole pipeline beside the baselines in five folds."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,20 +14,23 @@ from hushfit.estimators.baselines import Baseline, baselines
 from hushfit.explain import explain, outliers
 from hushfit.fitting.result import Contender, FitResult, Size
 from hushfit.fitting.settings import FitSettings
+from hushfit.fitting.verdicts import verdicts, with_cautions
 from hushfit.formula import Formula
-from hushfit.model.panel import PanelModel
-from hushfit.parallel import Progress, no_progress, run_tasks
+from hushfit.model.bounds import Bounds
+from hushfit.model.calibrating import calibrated, guarded
+from hushfit.model.predictors import Equation
+from hushfit.parallel import Progress, no_progress
 from hushfit.tables import Dataset
 from hushfit.validation import (
     HeldOut,
-    held_out_predictions,
-    make_folds,
+    reading_scatter,
     replicate_groups,
     replicate_scatter,
     rmse_difference,
     score,
-    splits,
+    shared_folds,
 )
+from hushfit.validation.cross_validation import Refits, Trial, cross_validate
 
 _MOST_SHORTER_FORMULAS = 7
 DEFAULTS = FitSettings()
@@ -38,67 +43,85 @@ def fit(
     n_jobs: int | None = 1,
     progress: Progress = no_progress,
 ) -> FitResult:
-    """The result depends on `settings.seed`, but not on `n_jobs`."""
-    X, y, panel = dataset.X, dataset.y, settings.panel(dataset)
-    folds = make_folds(X, dataset.groups, seed=settings.seed)
-    offered = baselines(dataset.inputs, rows=len(y) - int(np.bincount(folds).min()))
-    running = [baseline for baseline in offered if baseline.most_rows]
-    final, refits, rivals = _run_folds(dataset, settings, folds, running, n_jobs, progress)
-    ceiling = panel.ceiling(X) if panel else np.full(len(y), np.inf)
-
-    def held_out(formulas: Iterable[Formula]) -> Floats:
-        predictors = [formula.evaluate for formula in formulas]
-        return np.minimum(held_out_predictions(predictors, X, folds), ceiling)
-
-    predicted = held_out(refit.formula_ for refit in refits)
-    model = final.to_model(predicted, folds)
-    if panel and panel.mass:
-        model = PanelModel.extending(model, panel=panel)
-
-    progress("Explaining the formula", 0, 1)
-    judge = partial(_judge, dataset, folds, HeldOut.of(predicted, y, folds), settings.seed)
-    title = "Formula" if settings.model == "formula" else f"Formula ({settings.model})"
-    contenders = [
-        judge("formula", title, predicted),
-        *(judge(b.name, b.title, rivals[b.name], b.note) for b in running),
-    ]
-    return FitResult(
-        dataset=dataset,
-        settings=settings,
-        model=model,
-        folds=folds,
-        held_out={contender.name: contender for contender in contenders},
-        not_run={baseline.title: baseline.note for baseline in offered if not baseline.most_rows},
-        shorter=_shorter(final, refits, held_out, y) if settings.model == "formula" else (),
-        scatter=replicate_scatter(X, y),
-        outliers=outliers(y, predicted),
-        explanation=explain(model.evaluate, X, dataset.inputs, seed=settings.seed),
+    """Fit each of the dataset's results. It depends on `settings.seed`, but not on `n_jobs`."""
+    own_settings = [settings, *[settings.for_another_result()] * len(dataset.others)]
+    folds = shared_folds(dataset.results, seed=settings.seed)
+    plans = list(map(_Plan, dataset.results, own_settings, folds))
+    trials = [plan.trials() for plan in plans]
+    every = [trial for own in trials for trial in own]
+    runs = iter(
+        cross_validate(every, n_jobs=n_jobs, progress=progress, stage="Fitting and testing")
     )
+    progress("Explaining the formula", 0, 1)
+    main, *others = (
+        plan.result(*islice(runs, len(own))) for plan, own in zip(plans, trials, strict=True)
+    )
+    model = replace(main.model, others=tuple(other.model for other in others))
+    return replace(main, model=model, others=tuple(others))
 
 
-def _run_folds(
-    dataset: Dataset,
-    settings: FitSettings,
-    folds: Integers,
-    running: Sequence[Baseline],
-    n_jobs: int | None,
-    progress: Progress,
-) -> tuple[FormulaEstimator, list[FormulaEstimator], dict[str, Floats]]:
-    """The fit to all rows, each fold's refit, and each baseline's held-out predictions."""
-    parts = splits(folds)
-    trainings = [dataset, *(dataset.take(train) for train, _ in parts)]
-    rivalries = [(baseline, *part) for baseline in reversed(running) for part in parts]
-    # Longest first, so that no core waits at the end.
-    tasks: list[Callable[[], Any]] = [
-        *(partial(settings.estimator(dataset).fit_dataset, rows) for rows in trainings),
-        *(partial(b.held_out, dataset, train, test, settings.seed) for b, train, test in rivalries),
-    ]
-    results = run_tasks(tasks, n_jobs=n_jobs, progress=progress, stage="Fitting and testing")
-    final, *refits = results[: len(trainings)]
-    rivals = {baseline.name: np.empty(len(folds)) for baseline in running}
-    for (baseline, _, test), values in zip(rivalries, results[len(trainings) :], strict=True):
-        rivals[baseline.name][test] = values
-    return final, refits, rivals
+@dataclass(frozen=True, slots=True, eq=False)
+class _Plan:
+    """The fit of one result."""
+
+    dataset: Dataset
+    settings: FitSettings
+    folds: Integers
+
+    def trials(self) -> list[Trial[Any]]:
+        """The chosen model and then the baselines, longest first, so that no core waits."""
+        self.settings.check(self.dataset)
+        rivals = (partial(it.held_out, self.dataset, seed=self.settings.seed) for it in self._run)
+        return [
+            Trial(self._learn, self.folds, with_final=True),
+            *(Trial(learn, self.folds) for learn in reversed(list(rivals))),
+        ]
+
+    def result(self, refits: Refits[FormulaEstimator], *rivals: Refits[Floats]) -> FitResult:
+        dataset, settings, folds, final = self.dataset, self.settings, self.folds, refits.final
+        X, y, held_out = dataset.X, dataset.y, partial(self._held_out, refits)
+        predicted = held_out(lambda refit: refit.formula_)
+        model = guarded(final.method, Equation(final.formula_), dataset, settings.panel(dataset))
+        model = calibrated(model, predicted, folds, settings.seed)
+        judge = partial(_judge, dataset, folds, HeldOut.of(predicted, y, folds), settings.seed)
+        title = "Formula" if settings.model == "formula" else f"Formula ({settings.model})"
+        contenders = [judge("formula", title, predicted)] + [
+            judge(it.name, it.title, rival.held_out(lambda values, _: values), it.note)
+            for it, rival in zip(self._run, reversed(rivals), strict=True)
+        ]
+        result = FitResult(
+            dataset=dataset,
+            settings=settings,
+            model=model,
+            folds=folds,
+            held_out={contender.name: contender for contender in contenders},
+            not_run={it.title: it.note for it in self._offered if not it.most_rows},
+            shorter=_shorter(final, held_out, y) if settings.model == "formula" else (),
+            scatter=replicate_scatter(X, y),
+            readings=reading_scatter(dataset),
+            outliers=outliers(y, predicted),
+            explanation=explain(model.evaluate, X, dataset.inputs, seed=settings.seed),
+        )
+        return replace(result, model=with_cautions(model, verdicts(result)))
+
+    @property
+    def _offered(self) -> list[Baseline]:
+        most_rows = len(self.folds) - int(np.bincount(self.folds).min())
+        return baselines(self.dataset.inputs, rows=most_rows)
+
+    @property
+    def _run(self) -> list[Baseline]:
+        return [baseline for baseline in self._offered if baseline.most_rows]
+
+    def _learn(self, train: Integers, test: Integers) -> FormulaEstimator:
+        return self.settings.estimator(self.dataset).fit_dataset(self.dataset.take(train))
+
+    def _held_out(self, refits: Refits[Any], formula_of: Callable[[Any], Formula]) -> Floats:
+        def predict(refit: FormulaEstimator, test: Integers) -> Floats:
+            X, panel = self.dataset.X[test], self.settings.panel(self.dataset, refit.dataset_)
+            return Bounds.of(self.dataset.result, panel).clip(X, formula_of(refit).evaluate(X))
+
+        return refits.held_out(predict)
 
 
 def _judge(
@@ -126,7 +149,7 @@ def _judge(
 
 
 def _shorter(
-    final: Any, refits: Sequence[Any], held_out: Callable[[Iterable[Formula]], Floats], y: Floats
+    final: Any, held_out: Callable[[Callable[[Any], Formula]], Floats], y: Floats
 ) -> tuple[Size, ...]:
     """A spread of the smaller sizes, each scored by what every fold would choose under it."""
     offered = {final.within(formula.nodes).nodes for formula in final.front_}
@@ -134,7 +157,7 @@ def _shorter(
     picks = np.linspace(0, len(limits) - 1, min(len(limits), _MOST_SHORTER_FORMULAS)).round()
 
     def size(limit: int) -> Size:
-        predicted = held_out(refit.within(limit) for refit in refits)
+        predicted = held_out(lambda refit: refit.within(limit))
         return Size(formula=final.within(limit), rmse=score(y, predicted).rmse)
 
     return tuple(size(limits[int(pick)]) for pick in picks)

@@ -96,7 +96,7 @@ def make_dataset(
         used, own = table.take(own.rows), replace(own, rows=rows[own.rows], unmeasured=unmeasured)
         return _with_acoustics(own, used, rated.added.get(own.target.label), area_m2)
 
-    main, *others = map(finished, select(table, description, confirmed).results)
+    main, *others = map(finished, select(table, description, roles, confirmed).results)
     notices = dict.fromkeys(notice for own in (main, *others) for notice in own.notices)
     return replace(main, others=tuple(others), notices=tuple(notices))
 
@@ -131,6 +131,7 @@ def whole_spectra(dataset: Dataset) -> Panels:
         limited = listed(np.compress(kept.at_limit.any(axis=0), kept.frequencies_hz))
         notices += (f"Lower bounds at {limited} are modelled as they stand, so R may be higher.",)
     notices = tuple(dict.fromkeys(notices))  # A dataset may pass through here twice.
+    dataset = dataset.alone()
     return replace(dataset, target=RW.column, y=RW.of(rating), bands=kept, notices=notices)
 
 

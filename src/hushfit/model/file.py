@@ -1,9 +1,10 @@
 """Saving a model as one JSON file, and opening it again. Nothing in the file is executed."""
 
+import json
 from codecs import BOM_UTF8
 from os import PathLike
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
@@ -11,12 +12,11 @@ from pydantic_core import from_json
 from hushfit.errors import ModelFileError
 from hushfit.files import MODEL_FILE, write_files
 from hushfit.limits import MAX_UNPACKED_BYTES
-from hushfit.model import rubber_pu
-from hushfit.model.fitted import FittedModel
+from hushfit.model.acoustic import rubber_pu
+from hushfit.model.acoustic.schema import SpectrumFile
+from hushfit.model.acoustic.spectrum import SpectrumModel
 from hushfit.model.model import Model
 from hushfit.model.schema import FORMAT_VERSION, FormulaFile, RubberPUFile
-from hushfit.model.spectrum import SpectrumModel
-from hushfit.model.spectrum_schema import SpectrumFile
 from hushfit.wording import printable
 
 ModelFile = Annotated[FormulaFile | SpectrumFile | RubberPUFile, Field(discriminator="kind")]
@@ -42,13 +42,13 @@ def to_json(model: Model) -> str:
 def _record(model: Model) -> ModelFile:
     if isinstance(model, SpectrumModel):
         return SpectrumFile.of_spectra(model)
-    return FormulaFile.of(model) if isinstance(model, FittedModel) else RubberPUFile()
+    return FormulaFile.of_results(model) if model.specimens else RubberPUFile()
 
 
 def load(source: str | PathLike[str]) -> Model:
     """Open a model file, the folder that holds one, or the built-in "rubber-pu"."""
     if source == rubber_pu.NAME:
-        return rubber_pu.RubberPU()
+        return rubber_pu.MODEL
     try:
         path = locate(source)
         with path.open("rb") as file:
@@ -74,8 +74,9 @@ def parse(content: bytes, *, name: str = MODEL_FILE) -> Model:
         raise ModelFileError(
             f"{name} passes the limit of {MAX_UNPACKED_BYTES // 10**6} MB for a model. {_REMEDY}"
         )
+    content = content.removeprefix(BOM_UTF8)
     try:
-        document = from_json(content.removeprefix(BOM_UTF8), allow_inf_nan=False)
+        document = from_json(content, allow_inf_nan=False)
     except ValueError as error:
         raise ModelFileError(f"{name} is damaged or is not a model: {error}. {_REMEDY}") from error
     version = document.get("format_version") if isinstance(document, dict) else None
@@ -86,14 +87,26 @@ def parse(content: bytes, *, name: str = MODEL_FILE) -> Model:
             f"{name} has format {version}, but this release reads formats up to "
             f"{FORMAT_VERSION}. {_UPGRADE}"
         )
+    if version == 1:
+        content = json.dumps(_migrated(document, name)).encode()
     try:
-        record: ModelFile = TypeAdapter(ModelFile).validate_python(document)
+        record: ModelFile = TypeAdapter(ModelFile).validate_json(content)
     except ValidationError as error:
         if error.errors()[0]["type"] == "union_tag_invalid":
             kind = repr(document["kind"])[:40]
             raise ModelFileError(f"{name} holds a model of kind {kind}. {_UPGRADE}") from error
         raise ModelFileError(f"{name} is damaged: {_first_fault(error, 1)}. {_REMEDY}") from error
     return record.build()
+
+
+def _migrated(document: dict[str, Any], name: str) -> dict[str, Any]:
+    from hushfit.model.migration import from_format_1  # It loads SciPy.
+
+    try:
+        return from_format_1(document)
+    except ValueError as error:
+        fault = _first_fault(error) if isinstance(error, ValidationError) else "it has too few rows"
+        raise ModelFileError(f"{name} is damaged: {fault}. {_REMEDY}") from error
 
 
 def _first_fault(error: ValidationError, skipped: int = 0) -> str:

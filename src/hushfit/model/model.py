@@ -1,29 +1,27 @@
-"""What every model does: answer for recipes, and give no number where it has no support."""
+"""A model is made of parts. One method answers for recipes, and every other is a view of it."""
 
 import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column
+from hushfit.columns import Column, find_column
 from hushfit.errors import ExtrapolationWarning
-from hushfit.formula import Expression, Formula
-from hushfit.model.intervals import rows_needed
+from hushfit.formula import Formula
+from hushfit.model.bounds import Bounds
+from hushfit.model.domain import Domain
+from hushfit.model.guard import Objection, basic_objections
+from hushfit.model.intervals import Interval, rows_needed
+from hushfit.model.predictors import Predictor
 from hushfit.model.recipes import as_recipes
-from hushfit.model.safeguard import Safeguard
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Objection:
-    """The rows that one rule of the guard refuses, and the reason for each."""
-
-    rows: Flags
-    reason: Callable[[int], str]
+from hushfit.model.specimens import Specimens
+from hushfit.tables.dataset import Unmeasured
+from hushfit.tables.description import Description
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -38,10 +36,31 @@ class Answers:
     level: float
 
 
-class Model(ABC):
-    """A formula with its guard and its interval."""
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Model:
+    """The model of one result. That of the main result also holds those of the `others`."""
 
-    formula_: Formula
+    method: str
+    """How the formula was found: "formula", "multigene", "quadratic" and so on."""
+    predictor: Predictor
+    description: Description
+    domain: Domain
+    interval: Interval
+    bounds: Bounds
+    cautions: tuple[str, ...] = ()
+    """What its test on held-out specimens warned of."""
+    has_skill: bool = True
+    """Whether it is clearly better than the mean. If it is not, the first caution says so."""
+    specimens: Specimens | None = None
+    unmeasured: Unmeasured
+    others: tuple["Model", ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<hushfit.Model of {'; '.join(it.target.label for it in self.results)}>"
+
+    @property
+    def formula_(self) -> Formula:
+        return self.predictor.formula
 
     @property
     def inputs(self) -> tuple[Column, ...]:
@@ -49,73 +68,52 @@ class Model(ABC):
 
     @property
     def target(self) -> Column:
-        return self.formula_.target
+        return self.predictor.target
 
     @property
-    def safeguards(self) -> tuple[Safeguard, ...]:
-        """The rules of the guard that an export can carry."""
-        return ()
+    def results(self) -> tuple["Model", ...]:
+        """This one, and then the `others`."""
+        return self, *self.others
 
     @property
-    def cap(self) -> Expression | None:
-        """What `evaluate` holds the formula below, over the inputs as they are given."""
-        return None
+    def all_cautions(self) -> list[str]:
+        """Those of every result. Among several, each names its own."""
+        return [
+            f"{it.target.name}: {caution}" if self.others else caution
+            for it in self.results
+            for caution in it.cautions
+        ]
+
+    def result(self, name: str) -> "Model":
+        """The model of the result with this name."""
+        labels = [it.target.label for it in self.results]
+        return self.results[find_column(name, labels, where="the model's results")]
+
+    def assess(self, X: ArrayLike) -> "Assessment":
+        return Assessment(self, as_recipes(X, self.inputs))
 
     def evaluate(self, X: Floats) -> Floats:
-        """The target on each row, with no guard."""
-        return self.formula_.evaluate(X)
+        """The result on each row, with no guard."""
+        return self.assess(X).predicted
+
+    def supported(self, X: Floats) -> Flags:
+        """Which rows get a number from `answer` without `extrapolate`."""
+        return self.assess(X).supported
 
     def predict(self, X: ArrayLike) -> Floats:
-        """Shape (rows,). An input beyond the working range is held at its edge, with a warning."""
-        recipes = as_recipes(X, self.inputs)
-        predicted = self.evaluate(recipes)
-        warn_of(self._all_objections(recipes, predicted))
-        return predicted
+        """Shape (rows,). It warns of rows that lack support, and holds inputs within the range."""
+        return self.assess(X).warned().predicted
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> Floats:
-        """Shape (rows, 2): limits that should hold `level` of new measurements."""
-        recipes = as_recipes(X, self.inputs)
-        return np.column_stack(self.interval(recipes, self.evaluate(recipes), level))
-
-    def interval(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
-        """The ends of each row's interval, around what `evaluate` gave."""
-        return self.limits(np.clip(X, -1e100, 1e100), predicted, level)
-
-    def supported(self, X: Floats, predicted: Floats | None = None) -> Flags:
-        """Which rows get a number from `answer` without `extrapolate`.
-
-        A caller who has `predicted`, from `evaluate`, saves its cost by passing it.
-        """
-        objections = self._all_objections(X, self.evaluate(X) if predicted is None else predicted)
-        return ~np.logical_or.reduce([objection.rows for objection in objections])
+        """Shape (rows, 2): limits that should hold `level` of new measurements. It warns too."""
+        return np.column_stack(self.assess(X).warned().limits(level))
 
     def answer(self, X: ArrayLike, *, level: float = 0.9, extrapolate: bool = False) -> Answers:
         """Predictions as the commands give them: an unsupported row gets a reason, not a number.
 
         With `extrapolate`, such a row gets the value of `predict`, marked in its note.
         """
-        recipes = as_recipes(X, self.inputs)
-        predicted = self.evaluate(recipes)
-        lower, upper = self.interval(recipes, predicted, level)
-        notes = self.remarks(recipes, predicted)
-        for row in np.flatnonzero(np.isnan(lower)).tolist():
-            needed = f"A {level * 100:g}% interval needs at least {rows_needed(level)} rows."
-            notes[row] = f"{notes[row]} {needed}".strip()
-        supported = np.ones(len(recipes), dtype=np.bool_)
-        for objection in self._all_objections(recipes, predicted):
-            for row in np.flatnonzero(objection.rows & supported).tolist():
-                given = extrapolate and np.isfinite(predicted[row])
-                notes[row] = f"{'Extrapolated' if given else 'No number'}: {objection.reason(row)}."
-            supported &= ~objection.rows
-        shown = np.where(supported | extrapolate, 1.0, np.nan)
-        return Answers(
-            predicted=predicted * shown,
-            lower=lower * shown,
-            upper=upper * shown,
-            notes=tuple(notes),
-            supported=supported,
-            level=level,
-        )
+        return self.assess(X).answers(level, extrapolate)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as one JSON file."""
@@ -123,60 +121,91 @@ class Model(ABC):
 
         save(self, path)
 
-    def _all_objections(self, X: Floats, predicted: Floats) -> list[Objection]:
-        return all_objections(self.formula_, self.objections, X, predicted)
 
-    @abstractmethod
-    def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
-        """The lower and upper ends of each row's interval."""
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """All that a model says of some recipes. Each part is worked out when it is first needed."""
 
-    @abstractmethod
-    def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
-        """The model's own rules against rows that lie within the working range."""
+    model: Model
+    X: Floats
 
-    @abstractmethod
-    def remarks(self, X: Floats, predicted: Floats) -> list[str]:
-        """The note, often empty, that each row carries when it gets a number."""
+    @cached_property
+    def predicted(self) -> Floats:
+        """Within the result's bounds, whether or not the row is `supported`."""
+        return self.model.bounds.clip(self.X, self._unclipped)
 
+    @cached_property
+    def supported(self) -> Flags:
+        return ~np.logical_or.reduce([objection.rows for objection in self._objections])
 
-def all_objections(
-    formula: Formula,
-    own_rules: Callable[[Floats, Floats], list[Objection]],
-    X: Floats,
-    predicted: Floats,
-) -> list[Objection]:
-    """The rules that hold for any formula, then a model's own, on rows held within the range."""
-    held = np.clip(X, formula.working_range.lower, formula.working_range.upper)
-    empty, outside = np.isnan(X), formula.outside(X)
+    def limits(self, level: float) -> tuple[Floats, Floats]:
+        """The lower and the upper end of each row's interval."""
+        model, predicted = self.model, self.predicted
+        half_width = model.interval.half_width(np.clip(self.X, -1e100, 1e100), predicted, level)
+        lower, upper = (model.bounds.clip(self.X, predicted + s * half_width) for s in (-1, 1))
+        return lower, upper
 
-    def name_the_empty(row: int) -> str:
-        return f"{formula.inputs[empty[row].argmax()].label} is empty"
-
-    def name_the_range(row: int) -> str:
-        index = outside[row].argmax()
-        low, high = formula.working_range.lower[index], formula.working_range.upper[index]
-        return (
-            f"{formula.inputs[index].label} = {X[row, index]:g} is "
-            f"{'below' if X[row, index] < low else 'above'} the working range, {low:g} to {high:g}"
+    def answers(self, level: float, extrapolate: bool) -> Answers:
+        lower, upper = self.limits(level)
+        notes = self._notes(np.isnan(lower), level)
+        for rows, objection in self._refusals():
+            for row in rows.tolist():
+                given = extrapolate and np.isfinite(self.predicted[row])
+                notes[row] = f"{'Extrapolated' if given else 'No number'}: {objection.reason(row)}."
+        shown = np.where(self.supported | extrapolate, 1.0, np.nan)
+        return Answers(
+            predicted=self.predicted * shown,
+            lower=lower * shown,
+            upper=upper * shown,
+            notes=tuple(notes),
+            supported=self.supported,
+            level=level,
         )
 
-    return [
-        Objection(np.logical_or.reduce(empty, axis=1), name_the_empty),
-        Objection(np.logical_or.reduce(outside, axis=1), name_the_range),
-        Objection(np.isnan(predicted), lambda row: "the formula has no finite value here"),
-        *own_rules(held, predicted),
-    ]
-
-
-def warn_of(objections: list[Objection]) -> None:
-    """One warning for each rule, about the rows that no earlier rule refused."""
-    warned = np.zeros_like(objections[0].rows)
-    for objection in objections:
-        if (rows := np.flatnonzero(objection.rows & ~warned)).size:
-            warned |= objection.rows
+    def warned(self) -> "Assessment":
+        """Itself, after one warning for each rule that refuses a row."""
+        for rows, objection in self._refusals():
             warnings.warn(
-                f"{rows.size} of {objection.rows.size} rows lack support; at index {rows[0]}, "
+                f"{rows.size} of {len(self.X)} rows lack support; at index {rows[0]}, "
                 f"{objection.reason(rows[0])}. Inputs beyond the range are held at its edge.",
                 ExtrapolationWarning,
                 stacklevel=3,
             )
+        return self
+
+    @cached_property
+    def _unclipped(self) -> Floats:
+        return self.model.predictor.evaluate(self.X)
+
+    @cached_property
+    def _within_range(self) -> Floats:
+        edges = self.model.formula_.working_range
+        return np.clip(self.X, edges.lower, edges.upper)
+
+    @cached_property
+    def _objections(self) -> list[Objection]:
+        return [
+            *basic_objections(self.model.formula_, self.X, self.predicted),
+            *self.model.domain.objections(self._within_range, self.predicted),
+        ]
+
+    def _refusals(self) -> Iterator[tuple[np.ndarray, Objection]]:
+        """Each rule, with the rows that no earlier one refused."""
+        refused = np.zeros(len(self.X), dtype=np.bool_)
+        for objection in self._objections:
+            if (rows := np.flatnonzero(objection.rows & ~refused)).size:
+                yield rows, objection
+            refused |= objection.rows
+
+    def _notes(self, has_no_interval: Flags, level: float) -> list[str]:
+        needed = f"A {level * 100:g}% interval needs at least {rows_needed(level)} rows."
+        notes = [""] * len(self.X)
+        for remarks in (
+            self.model.domain.remarks(self._within_range, self.predicted),
+            self.model.bounds.remarks(self._unclipped, self.predicted),
+            self.model.predictor.remarks(self.X),
+            dict.fromkeys(np.flatnonzero(has_no_interval).tolist(), needed),
+        ):
+            for row, remark in remarks.items():
+                notes[row] = f"{notes[row]} {remark}" if notes[row] else remark
+        return notes

@@ -1,186 +1,35 @@
-"""Format 1 of the model file. A released format opens for ever: add to it, never change it."""
+"""Format 2 of the model file: format 1, with the description and each part's parameters."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from hushfit import limits
-from hushfit.acoustics.physics import AREAS_M2
-from hushfit.acoustics.surface_mass import SurfaceMass
 from hushfit.columns import Column
-from hushfit.formula import (
-    Constant,
-    Expression,
-    Formula,
-    Indicator,
-    Input,
-    Operation,
-    Operator,
-    Scale,
-    Term,
-    WorkingRange,
+from hushfit.formula.features import features_of
+from hushfit.model.acoustic import rubber_pu
+from hushfit.model.acoustic.panel import Panel
+from hushfit.model.acoustic.panel_schema import PanelRecord
+from hushfit.model.bounds import Bounds
+from hushfit.model.domain import NearSpecimens
+from hushfit.model.formula_schema import (
+    FormulaRecord,
+    Index,
+    Measurement,
+    Positive,
+    Record,
+    require,
 )
-from hushfit.formula.expression import walk
-from hushfit.model.fitted import FittedModel
-from hushfit.model.intervals import Calibration
-from hushfit.model.panel import Panel, PanelModel
-from hushfit.model.rubber_pu import RubberPU
-from hushfit.model.specimens import Specimens
+from hushfit.model.intervals import ConformalInterval, ErrorGrowth, Widening
+from hushfit.model.model import Model
+from hushfit.model.predictors import Equation
+from hushfit.model.specimens import MOST_LANDMARKS, Neighbourhood, Specimens
+from hushfit.tables.dataset import Unmeasured
+from hushfit.tables.description import Description
 
-FORMAT_VERSION = 1
-
-# Spelt out, so that renaming an operator in the code cannot change the format.
-_OPERATORS = {
-    "square": Operator.SQUARE,
-    "cube": Operator.CUBE,
-    "sqrt": Operator.SQRT,
-    "exp": Operator.EXP,
-    "ln": Operator.LOG,
-    "add": Operator.ADD,
-    "subtract": Operator.SUBTRACT,
-    "multiply": Operator.MULTIPLY,
-    "divide": Operator.DIVIDE,
-    "power": Operator.POWER,
-    "add3": Operator.ADD3,
-    "multiply3": Operator.MULTIPLY3,
-}
-_OPERATOR_NAMES = {operator: name for name, operator in _OPERATORS.items()}
-
-Index = Annotated[int, Field(ge=0, lt=2**31)]
-# Distances square these, which must not overflow.
-Measurement = Annotated[float, Field(gt=-1e150, lt=1e150)]
-Area = Annotated[float, Field(ge=AREAS_M2[0], le=AREAS_M2[1])]
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-
-class _Input(Record):
-    label: str
-    levels: list[str]
-    lower: Measurement
-    upper: Measurement
-    offset: float | None = None
-    span: float | None = None
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        require(self.lower <= self.upper, "the working range is upside down")
-        require(len(set(self.levels)) == len(self.levels), "a level is repeated")
-        require(
-            not self.levels or (self.lower, self.upper) == (0, len(self.levels) - 1),
-            "the working range does not match the levels",
-        )
-        require((self.offset is None) == (self.span is None), "the scaling is incomplete")
-        require(self.span != 0, "the span is zero")
-        return self
-
-
-class _Reference(Record):
-    """An input; with a level, that level's indicator."""
-
-    input: Index
-    level: Index | None = None
-
-
-class _Term(Record):
-    weight: float
-    gene: list[str | float | _Reference]
-    """Each operator, then its arguments. The list is flat, so no parser has to recurse."""
-
-
-class _Formula(Record):
-    text: str
-    """For people; never read back."""
-    target: str
-    inputs: list[_Input] = Field(min_length=1, max_length=limits.MAX_INPUTS)
-    link: Literal["identity", "exp"]
-    intercept: float
-    terms: list[_Term] = Field(max_length=limits.MAX_FORMULA_NODES)
-
-    @classmethod
-    def of(cls, formula: Formula) -> Self:
-        edges = formula.working_range
-        inputs = [
-            _Input(
-                label=column.label,
-                levels=list(column.levels),
-                lower=edges.lower[index],
-                upper=edges.upper[index],
-                offset=formula.scaling[index].offset if formula.scaling else None,
-                span=formula.scaling[index].span if formula.scaling else None,
-            )
-            for index, column in enumerate(formula.inputs)
-        ]
-        return cls(
-            text=str(formula),
-            target=formula.target.label,
-            inputs=inputs,
-            link=formula.link,
-            intercept=formula.intercept,
-            terms=[
-                _Term(weight=term.weight, gene=[_token(node) for node in walk(term.gene)])
-                for term in formula.terms
-            ],
-        )
-
-    def build(self) -> Formula:
-        return Formula(
-            inputs=tuple(Column(item.label, tuple(item.levels)) for item in self.inputs),
-            target=Column(self.target),
-            working_range=WorkingRange(
-                tuple(item.lower for item in self.inputs), tuple(item.upper for item in self.inputs)
-            ),
-            intercept=self.intercept,
-            terms=tuple(Term(term.weight, self._gene(term)) for term in self.terms),
-            link=self.link,
-            scaling=tuple(
-                Scale(item.offset or 0.0, item.span) for item in self.inputs if item.span
-            ),
-        )
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        labels = {item.label for item in self.inputs}
-        require(len(labels) == len(self.inputs), "two inputs have the same label")
-        require(len({item.span is None for item in self.inputs}) == 1, "an input lacks scaling")
-        require(
-            sum(len(term.gene) for term in self.terms) <= limits.MAX_FORMULA_NODES,
-            f"it passes the limit of {limits.MAX_FORMULA_NODES:,} nodes",
-        )
-        self.build()
-        return self
-
-    def _gene(self, term: _Term) -> Expression:
-        tokens = iter(term.gene)
-        gene = self._subtree(tokens, depth=1)
-        require(next(tokens, None) is None, "a gene goes on after its end")
-        return gene
-
-    def _subtree(self, tokens: Iterator[str | float | _Reference], depth: int) -> Expression:
-        require(
-            depth <= limits.MAX_FORMULA_DEPTH,
-            f"a gene passes the depth limit of {limits.MAX_FORMULA_DEPTH}",
-        )
-        match token := next(tokens, None):
-            case None:
-                raise ValueError("a gene ends too soon")
-            case str():
-                require(token in _OPERATORS, f"{token[:40]!r} is not an operator")
-                operator = _OPERATORS[token]
-                return operator(*[self._subtree(tokens, depth + 1) for _ in range(operator.arity)])
-            case _Reference(input=index, level=level):
-                require(index < len(self.inputs), f"there is no input {index}")
-                levels = self.inputs[index].levels
-                if level is None:
-                    require(not levels, f"input {index} is a category and needs a level")
-                    return Input(index)
-                require(level < len(levels), f"input {index} has no level {level}")
-                return Indicator(index, level)
-        return Constant(token)
+FORMAT_VERSION = 2
 
 
 class _Specimens(Record):
@@ -189,85 +38,37 @@ class _Specimens(Record):
     measured: list[Measurement]
     groups: list[Index] | None = None
 
+    @classmethod
+    def of(cls, specimens: Specimens) -> Self:
+        return cls(
+            names=list(specimens.names),
+            inputs=specimens.X.tolist(),
+            measured=specimens.y.tolist(),
+            groups=None if specimens.groups is None else specimens.groups.tolist(),
+        )
+
+    def build(self) -> Specimens:
+        return Specimens(
+            X=np.array(self.inputs),
+            y=np.array(self.measured),
+            names=tuple(self.names),
+            groups=None if self.groups is None else np.array(self.groups, dtype=np.intp),
+        )
+
 
 class _HeldOut(Record):
     residuals: list[float | None]
     spreads: list[Annotated[float, Field(gt=0)]]
 
 
-class _Mass(Record):
-    inputs: list[Index] = Field(max_length=2)
-    factor: float = Field(gt=0)
+class Tested(Record):
+    """A formula, its specimens and its errors on them: all that format 1 has."""
 
-
-class PanelRecord(Record):
-    area_m2: Area
-    mass: _Mass | None = None
-    single_leaf: bool
-
-    @classmethod
-    def of(cls, panel: Panel) -> Self:
-        mass = (
-            _Mass(inputs=list(panel.mass.columns), factor=panel.mass.factor) if panel.mass else None
-        )
-        return cls(area_m2=panel.area_m2, mass=mass, single_leaf=panel.single_leaf)
-
-    def build(self) -> Panel:
-        mass = SurfaceMass(tuple(self.mass.inputs), self.mass.factor) if self.mass else None
-        return Panel(area_m2=self.area_m2, mass=mass, single_leaf=self.single_leaf)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        require(self.mass is not None or not self.single_leaf, "a single leaf needs a mass")
-        return self
-
-
-class Fitted(Record):
-    """What the kinds that are fitted to specimens share."""
-
-    format_version: int = FORMAT_VERSION
-    kind: str
     method: str
-    formula: _Formula
+    formula: FormulaRecord
     specimens: _Specimens
     held_out: _HeldOut
     panel: PanelRecord | None = None
-
-    @classmethod
-    def of(cls, model: FittedModel, **more: Any) -> Self:
-        specimens, calibration = model.specimens, model.calibration
-        return cls(
-            **more,
-            panel=PanelRecord.of(model.panel) if isinstance(model, PanelModel) else None,
-            method=model.method,
-            formula=_Formula.of(model.formula_),
-            specimens=_Specimens(
-                names=list(specimens.names),
-                inputs=specimens.X.tolist(),
-                measured=specimens.y.tolist(),
-                groups=None if specimens.groups is None else specimens.groups.tolist(),
-            ),
-            held_out=_HeldOut(
-                residuals=[r if np.isfinite(r) else None for r in calibration.residuals.tolist()],
-                spreads=calibration.spreads.tolist(),
-            ),
-        )
-
-    def fitted(self) -> FittedModel:
-        rows = self.specimens
-        return FittedModel(
-            method=self.method,
-            formula_=self.formula.build(),
-            specimens=Specimens(
-                X=np.array(rows.inputs),
-                y=np.array(rows.measured),
-                names=tuple(rows.names),
-                groups=None if rows.groups is None else np.array(rows.groups, dtype=np.intp),
-            ),
-            calibration=Calibration(
-                np.array(self.held_out.residuals, dtype=np.float64), np.array(self.held_out.spreads)
-            ),
-        )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -295,36 +96,196 @@ class Fitted(Record):
         return self
 
 
+class _Domain(Record):
+    landmarks: list[Index] = Field(min_length=1, max_length=MOST_LANDMARKS)
+    logarithmic: list[Index]
+    centre: list[Measurement]
+    whitening: list[list[float]]
+    reach: Positive
+    least: float
+    greatest: float
+
+    @classmethod
+    def of(cls, domain: NearSpecimens) -> Self:
+        near = domain.neighbourhood
+        return cls(
+            landmarks=near.landmarks.tolist(),
+            logarithmic=list(near.logarithmic),
+            centre=near.centre.tolist(),
+            whitening=near.whitening.tolist(),
+            reach=domain.reach,
+            least=domain.least,
+            greatest=domain.greatest,
+        )
+
+    def build(self, specimens: Specimens, inputs: tuple[Column, ...]) -> NearSpecimens:
+        return NearSpecimens(
+            specimens=specimens,
+            neighbourhood=Neighbourhood(
+                inputs=inputs,
+                X=specimens.X,
+                landmarks=np.array(self.landmarks, dtype=np.intp),
+                logarithmic=tuple(self.logarithmic),
+                centre=np.array(self.centre),
+                whitening=np.array(self.whitening),
+            ),
+            reach=self.reach,
+            least=self.least,
+            greatest=self.greatest,
+        )
+
+
+class _Interval(Record):
+    length: Positive
+    power: float = Field(ge=0, le=1)
+    least: float = Field(gt=0)
+    mean: float = Field(gt=0)
+
+
+class _Unmeasured(Record):
+    names: list[str] = Field(max_length=limits.MAX_ROWS_TO_FIT)
+    inputs: list[list[Measurement]] = Field(max_length=limits.MAX_ROWS_TO_FIT)
+    failed: list[bool]
+
+    @classmethod
+    def of(cls, rows: Unmeasured) -> Self:
+        return cls(
+            names=list(rows.names), inputs=rows.recipes.tolist(), failed=rows.failed.tolist()
+        )
+
+    def build(self, inputs: int) -> Unmeasured:
+        require(
+            len(self.failed) == len(self.inputs) and all(len(it) == inputs for it in self.inputs),
+            "the lists under unmeasured differ in length",
+        )
+        return Unmeasured(
+            names=tuple(self.names),
+            recipes=np.reshape(self.inputs, (-1, inputs)),
+            failed=np.array(self.failed, dtype=np.bool_),
+        )
+
+
+class Result(Tested):
+    """The model of one result."""
+
+    domain: _Domain
+    interval: _Interval
+    has_skill: bool
+    cautions: list[str]
+    unmeasured: _Unmeasured
+
+    @classmethod
+    def of(cls, model: Model, **more: Any) -> Self:
+        domain, interval = model.domain, model.interval
+        assert isinstance(domain, NearSpecimens)
+        assert isinstance(interval, ConformalInterval)
+        if isinstance(model.bounds.cap, Panel):
+            more.setdefault("panel", PanelRecord.of(model.bounds.cap))
+        growth = interval.growth
+        return cls(
+            **more,
+            method=model.method,
+            formula=FormulaRecord.of(model.formula_),
+            specimens=_Specimens.of(domain.specimens),
+            held_out=_HeldOut(
+                residuals=[r if np.isfinite(r) else None for r in interval.residuals.tolist()],
+                spreads=interval.spreads.tolist(),
+            ),
+            domain=_Domain.of(domain),
+            interval=_Interval(
+                length=interval.widening.length,
+                power=growth.power,
+                least=growth.least,
+                mean=growth.mean,
+            ),
+            has_skill=model.has_skill,
+            cautions=list(model.cautions),
+            unmeasured=_Unmeasured.of(model.unmeasured),
+        )
+
+    def model(self, description: Description) -> Model:
+        formula, specimens = self.formula.build(), self.specimens.build()
+        domain, interval = self.domain.build(specimens, formula.inputs), self.interval
+        return Model(
+            method=self.method,
+            predictor=Equation(formula),
+            description=description,
+            domain=domain,
+            interval=ConformalInterval(
+                residuals=np.array(self.held_out.residuals, dtype=np.float64),
+                spreads=np.array(self.held_out.spreads),
+                measured=specimens.y,
+                widening=Widening(domain.neighbourhood, interval.length),
+                growth=ErrorGrowth(interval.power, interval.least, interval.mean),
+            ),
+            bounds=Bounds.of(
+                description.result(formula.target), self.panel.build() if self.panel else None
+            ),
+            cautions=tuple(self.cautions),
+            has_skill=self.has_skill,
+            specimens=specimens,
+            unmeasured=self.unmeasured.build(len(formula.inputs)),
+        )
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        domain, rows, inputs = self.domain, self.specimens.inputs, self.formula.build().inputs
+        require(max(domain.landmarks) < len(rows), "a landmark is no specimen")
+        require(
+            all(at < len(inputs) and min(row[at] for row in rows) > 0 for at in domain.logarithmic),
+            "a logarithmic input is missing, or is not positive",
+        )
+        require(
+            {len(domain.centre), len(domain.whitening), *map(len, domain.whitening)}
+            == {len(features_of(inputs))},
+            "the domain does not suit the inputs",
+        )
+        require(self.has_skill or bool(self.cautions), "a model without skill lacks its caution")
+        self.unmeasured.build(len(inputs))
+        return self
+
+
+class _Head(Record):
+    format_version: int = FORMAT_VERSION
+    kind: str
+
+
+class Fitted(Result, _Head):
+    """What the kinds that are fitted to specimens share."""
+
+    description: Description
+
+    @model_validator(mode="after")
+    def _check_bounds(self) -> Self:
+        bounds = map(Bounds.of, self.description.results)
+        require(all(it.lower < it.upper for it in bounds), "a result's bounds are upside down")
+        return self
+
+
 class FormulaFile(Fitted):
     kind: Literal["formula"] = "formula"
+    others: list[Result] = Field(default=[], max_length=limits.MAX_RESULTS - 1)
 
-    def build(self) -> FittedModel:
-        model = self.fitted()
-        return PanelModel.extending(model, panel=self.panel.build()) if self.panel else model
+    @classmethod
+    def of_results(cls, model: Model) -> Self:
+        others = list(map(Result.of, model.others))
+        return cls.of(model, description=model.description, others=others)
+
+    def build(self) -> Model:
+        others = tuple(other.model(self.description) for other in self.others)
+        return replace(self.model(self.description), others=others)
+
+    @model_validator(mode="after")
+    def _check_others(self) -> Self:
+        inputs = {it.formula.build().inputs for it in self.others}
+        require(inputs <= {self.formula.build().inputs}, "the results differ in their inputs")
+        return self
 
 
-class RubberPUFile(Record):
+class RubberPUFile(_Head):
     """The built-in model is code, so its file only names it."""
 
-    format_version: int = FORMAT_VERSION
     kind: Literal["rubber-pu"] = "rubber-pu"
 
-    def build(self) -> RubberPU:
-        return RubberPU()
-
-
-def _token(node: Expression) -> str | float | _Reference:
-    match node:
-        case Operation(operator):
-            return _OPERATOR_NAMES[operator]
-        case Constant(value):
-            return float(value)
-        case Input(index):
-            return _Reference(input=int(index))
-        case Indicator(index, level):
-            return _Reference(input=int(index), level=int(level))
-
-
-def require(condition: bool, fault: str) -> None:
-    if not condition:
-        raise ValueError(fault)
+    def build(self) -> Model:
+        return rubber_pu.MODEL

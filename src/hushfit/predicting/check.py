@@ -10,8 +10,8 @@ from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
 from hushfit.measurements.band_columns import band_positions, read_bands
 from hushfit.measurements.level_tables import refuse_room_levels
-from hushfit.model import Answers, FittedModel, Model
-from hushfit.model.spectrum_answers import SpectrumAnswers
+from hushfit.model import Answers, Model
+from hushfit.model.acoustic.spectrum_answers import SpectrumAnswers
 from hushfit.tables import Table, read_measured
 from hushfit.wording import printable
 
@@ -100,7 +100,7 @@ def _check(model: Model, X: Floats, measured: Floats, answers: Answers) -> Check
 
 
 def _were_fitted(model: Model, X: Floats, measured: Floats) -> Flags:
-    if not isinstance(model, FittedModel):
+    if not model.specimens:
         return np.zeros(len(X), dtype=np.bool_)
     known = {row.tobytes() for row in np.column_stack([model.specimens.X, model.specimens.y])}
     return np.array([row.tobytes() in known for row in np.column_stack([X, measured])], np.bool_)

@@ -13,7 +13,7 @@ from hushfit.report import fit_tables, fit_text
 from hushfit.report.acoustics.diagnosis import mass_law_section
 from hushfit.report.effects import effects
 from hushfit.report.folder import REPORT_FILE
-from hushfit.report.page import render
+from hushfit.report.page import render, with_own_ids
 from hushfit.report.residuals import Series, parity_chart, residuals
 from hushfit.report.table import NO_NUMBER, number, quantity
 
@@ -28,7 +28,19 @@ def write_fit(result: FitResult, folder: Path, *, inputs: Iterable[Path] = ()) -
 
 
 def fit_report(result: FitResult) -> str:
-    """One HTML file that needs no network."""
+    """One HTML file that needs no network, with each result's sections in turn."""
+    labels = [it.dataset.target.label for it in result.results]
+    parts = [with_own_ids(_sections(it), number) for number, it in enumerate(result.results)]
+    return render(
+        "fit.html",
+        dataset=result.dataset,
+        links=[(f"result-{number}", label) for number, label in enumerate(labels, start=1)],
+        overview=fit_tables.overview_table(result),
+        parts=list(zip(labels, parts, strict=True)),
+    )
+
+
+def _sections(result: FitResult) -> str:
     data, diagnosis = result.dataset, result.diagnosis
     held_out = Series("Held out", data.y, result.chosen.predicted, result.outliers)
     fitted = Series("Fitted to all rows", data.y, result.model.evaluate(data.X))
@@ -41,7 +53,7 @@ def fit_report(result: FitResult) -> str:
     is_exact = shown == result.formula
     directions = list(zip(data.inputs, result.settings.directions(data), strict=True))
     return render(
-        "fit.html",
+        "fit_result.html",
         result=result,
         dataset=data,
         settings=result.settings,
@@ -62,7 +74,7 @@ def fit_report(result: FitResult) -> str:
 
 
 def _headline(result: FitResult) -> list[tuple[str, str, str]]:
-    unit, scores, scatter = result.dataset.target.unit, result.chosen.scores, result.scatter
+    unit, scores = result.dataset.target.unit, result.chosen.scores
     bound = quantity(fit_text.error_bound(result), unit)
     return [
         ("Typical error", quantity(scores.rmse, unit), "RMSE on held-out specimens"),
@@ -72,9 +84,18 @@ def _headline(result: FitResult) -> list[tuple[str, str, str]]:
             bound if bound == NO_NUMBER else f"±{bound}",
             "fell within this, held out",
         ),
-        (
-            "Replicate scatter",
-            quantity(scatter.sd, unit) if scatter else NO_NUMBER,
-            "the error that no model can avoid" if scatter else "no recipe was repeated",
-        ),
+        _scatter_tile(result),
     ]
+
+
+def _scatter_tile(result: FitResult) -> tuple[str, str, str]:
+    unit = result.dataset.target.unit
+    if result.scatter:
+        return (
+            "Replicate scatter",
+            quantity(result.scatter.sd, unit),
+            "the error that no model can avoid",
+        )
+    if result.readings:
+        return "Replicate scatter", quantity(result.readings.sd, unit), "between a row's readings"
+    return "Replicate scatter", NO_NUMBER, "no recipe was repeated"

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from hushfit.export.wording import bounds
 from hushfit.fitting import FitResult
 from hushfit.formula import Formula
 from hushfit.model.intervals import rows_needed
@@ -33,7 +34,9 @@ def interval_sentence(result: FitResult) -> str:
     data, needed = result.dataset, rows_needed(LEVEL)
     if len(data.y) < needed:
         return f"A {LEVEL:.0%} interval needs at least {needed} rows, so predictions have none."
-    limits = result.model.predict_interval(data.X[result.explanation.shapley.rows], LEVEL)
+    limits = np.column_stack(
+        result.model.assess(data.X[result.explanation.shapley.rows]).limits(LEVEL)
+    )
     if not np.isfinite(limits).any():
         return f"Too many held-out rows got no number to back a {LEVEL:.0%} interval."
     half_width = float(np.nanmedian(np.diff(limits)) / 2)
@@ -44,7 +47,31 @@ def interval_sentence(result: FitResult) -> str:
     )
 
 
+def grouping_sentence(result: FitResult) -> str:
+    data = result.dataset
+    if data.groups is None or not data.grouping:
+        return ""
+    return (
+        f"Rows that {data.grouping} were held out together, in {len(set(data.groups)):,} groups, "
+        "so the error is that of a new group."
+    )
+
+
+def bounds_sentence(result: FitResult) -> str:
+    """Empty when the formula's value always stands."""
+    if not (lines := bounds(result.model)):
+        return ""
+    return " ".join([*lines, "That holds in predictions, designs, exports and these scores."])
+
+
 def scatter_sentence(result: FitResult) -> str:
+    unit = result.dataset.target.unit
+    if (readings := result.readings) and not result.scatter:
+        left = readings.error_of_mean
+        return (
+            f"A row's readings scatter by {quantity(readings.sd, unit)} (standard deviation, "
+            f"pooled over {readings.rows:,} rows)."
+        ) + (f" That leaves {quantity(left, unit)} in their mean, which is fitted." if left else "")
     if (scatter := result.scatter) is None:
         return (
             "No recipe was measured twice, so the table cannot show how much of the error is "
@@ -56,7 +83,7 @@ def scatter_sentence(result: FitResult) -> str:
             f"Repeated recipes have identical results ({repeats}). Check that they are not copies."
         )
     return (
-        f"Replicates of one recipe scatter by {quantity(scatter.sd, result.dataset.target.unit)} "
+        f"Replicates of one recipe scatter by {quantity(scatter.sd, unit)} "
         f"(standard deviation, from {repeats}). No model can be expected to get below that RMSE."
     )
 

@@ -13,12 +13,11 @@ from hushfit.acoustics.figures import RW
 from hushfit.acoustics.rating import rate
 from hushfit.columns import Column
 from hushfit.files import MODEL_FILE, write_run
-from hushfit.fitting import Verdict
-from hushfit.fitting.spectra import SpectrumResult
+from hushfit.fitting.spectra import SpectrumResult, verdict
 from hushfit.formula import Formula
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import to_json
-from hushfit.model.curves import COMPONENTS, SHEET
+from hushfit.model.acoustic.curves import COMPONENTS, SHEET
 from hushfit.report import theme
 from hushfit.report.acoustics.charts import band_axes, band_places
 from hushfit.report.acoustics.diagnosis import mass_law_section
@@ -28,8 +27,7 @@ from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.report.folder import REPORT_FILE
 from hushfit.report.page import render
 from hushfit.report.residuals import Series, parity_chart
-from hushfit.report.table import Table, listed, quantity
-from hushfit.validation import replicate_groups, rmse_difference
+from hushfit.report.table import Table, quantity
 
 _TITLES = {SHEET: "a limp permeable sheet", COMPONENTS: "principal components"}
 _COLOURS = {"spectrum": theme.BLUE, "mass_law": theme.VERMILION, "mean": theme.GREY}
@@ -107,26 +105,6 @@ def choice_sentence(result: SpectrumResult) -> str:
     if result.model.panel.mass is None:
         return f"{opening} The physical model needs inputs that give the surface mass."
     return opening
-
-
-def verdict(result: SpectrumResult) -> Verdict:
-    data, model = result.dataset, result.model
-    ours, *baselines = result.held_out.values()
-    best = min(baselines, key=lambda rival: rival.rmse)
-    groups = np.repeat(replicate_groups(data.X, data.groups), len(model.curves.bands_hz))
-    measured, theirs = model.measured_db.ravel(), best.predicted_db.ravel()
-    gap = rmse_difference(
-        measured, theirs, ours.predicted_db.ravel(), groups, seed=result.settings.seed
-    )
-    if not gap.lower > 0:
-        return Verdict(
-            "caution",
-            f"The model is not clearly better than the {best.title.lower()} on specimens that it "
-            "has not seen. Do not use it to choose recipes: the inputs may miss what matters, or "
-            "there may be too few specimens.",
-        )
-    shares = [f"{ours.rmse / b.rmse:.0%} of that of the {b.title.lower()}" for b in baselines]
-    return Verdict("good", f"The model's band error is {listed(shares)}: a gain beyond chance.")
 
 
 def _error_chart(result: SpectrumResult) -> Chart:

@@ -21,12 +21,11 @@ from hushfit.tables import Dataset
 from hushfit.validation import (
     Difference,
     HeldOut,
-    held_out_predictions,
     make_folds,
     replicate_groups,
     rmse_difference,
-    splits,
 )
+from hushfit.validation.cross_validation import Refits, Trial, cross_validate
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -58,10 +57,10 @@ def run_audit(
 ) -> Audit:
     """Within each fold, the protocol chooses its own split, settings and equation afresh."""
     folds = outer_folds(dataset, settings, seed)
-    run = partial(run_tasks, n_jobs=n_jobs, progress=progress)
-    insides = [dataset.take(rows) for rows, _ in splits(folds)]
-    searches = [partial(_partition, inside, settings, seed) for inside in insides]
-    partitions = run(searches, stage="Audit: choosing splits")
+    splitting = Trial(lambda train, _: _partition(dataset.take(train), settings, seed), folds)
+    partitions = cross_validate(
+        [splitting], n_jobs=n_jobs, progress=progress, stage="Audit: choosing splits"
+    )[0].by_fold
 
     steps: list[_Step] = [
         partial(search_forests, seed=seed),
@@ -75,7 +74,10 @@ def run_audit(
         for uses_smote, rows in _variants(partition).items():
             jobs += [(uses_smote, fold, partial(_predict, s, rows, settings, X)) for s in steps]
         jobs.append(((True,), fold, partial(_predict_by_formula, partition.original, seed, X)))
-    results = run([task for *_, task in jobs], stage="Audit: rerunning the protocol")
+    tasks = [task for *_, task in jobs]
+    results = run_tasks(
+        tasks, n_jobs=n_jobs, progress=progress, stage="Audit: rerunning the protocol"
+    )
 
     def gather(with_smote: bool) -> dict[str, HeldOut]:
         by_fold: list[dict[str, Floats]] = [{} for _ in partitions]
@@ -124,14 +126,15 @@ def quick_check(
         }
     )
 
-    def refit(rows: Integers) -> Contender:
-        partition = _partition(dataset.take(rows), cut, seed)
+    def refit(train: Integers, test: Integers) -> Contender:
+        partition = _partition(dataset.take(train), cut, seed)
         return search_multigene(partition, cut, seed=seed).final.contender
 
     folds = outer_folds(dataset, settings, seed)
-    tasks = [partial(refit, rows) for rows, _ in splits(folds)]
-    refits = run_tasks(tasks, n_jobs=n_jobs, progress=progress, stage="Calibrating intervals")
-    predicted = held_out_predictions([fit.predict for fit in refits], dataset.X, folds)
+    (refits,) = cross_validate(
+        [Trial(refit, folds)], n_jobs=n_jobs, progress=progress, stage="Calibrating intervals"
+    )
+    predicted = refits.held_out(lambda fit, test: fit.predict(dataset.X[test]))
     return HeldOut.of(predicted, dataset.y, folds)
 
 
@@ -175,9 +178,8 @@ def _predict_by_formula(inside: Dataset, seed: int, X: Floats) -> dict[str, Floa
 def _assembled(
     by_fold: list[dict[str, Floats]], dataset: Dataset, folds: Integers
 ) -> dict[str, HeldOut]:
-    row_order = np.argsort(np.argsort(folds, kind="stable"))
-    return {
-        name: HeldOut.of(np.concatenate([f[name] for f in by_fold])[row_order], dataset.y, folds)
-        for name in TITLES
-        if all(name in fold for fold in by_fold)
-    }
+    def held_out(name: str) -> HeldOut:
+        predicted = Refits(folds, by_fold).held_out(lambda fold, _: fold[name])
+        return HeldOut.of(predicted, dataset.y, folds)
+
+    return {name: held_out(name) for name in TITLES if all(name in fold for fold in by_fold)}

@@ -6,7 +6,11 @@ from functools import cached_property
 from typing import TypedDict
 
 from hushfit.explain import Explanation, explain
-from hushfit.model import FittedModel, Specimens
+from hushfit.measurements.panels import Panels
+from hushfit.model import Model
+from hushfit.model.acoustic.panel import Panel
+from hushfit.model.calibrating import calibrated, guarded
+from hushfit.model.predictors import Equation
 from hushfit.parallel import Progress, no_progress
 from hushfit.study.audit import Audit, outer_folds, quick_check, run_audit
 from hushfit.study.contender import Contender
@@ -53,16 +57,16 @@ class Study:
         return self.audit.held_out["multigene"] if self.audit else self.quick_check
 
     @cached_property
-    def model(self) -> FittedModel:
+    def model(self) -> Model:
         """The final equation with its guard. Its interval never rests on the test rows' errors."""
-        data = self.dataset
-        return FittedModel.calibrated(
-            "multigene",
-            self.multigene.final.formula,
-            Specimens(X=data.X, y=data.y, names=data.specimens, groups=data.groups),
-            self.held_out.scored,
-            outer_folds(data, self.settings, self.seed),
-        )
+        data, panel = self.dataset, None
+        if isinstance(data, Panels):
+            panel = Panel(area_m2=data.area_m2, mass=data.mass_of_inputs).as_shown_by(
+                data.X, data.y
+            )
+        model = guarded("multigene", Equation(self.multigene.final.formula), data, panel)
+        folds = outer_folds(data, self.settings, self.seed)
+        return calibrated(model, model.bounds.clip(data.X, self.held_out.scored), folds, self.seed)
 
     def audited(self, *, n_jobs: int = 1, progress: Progress = no_progress) -> "Study":
         """The same study with its audit, on whose predictions `model` is then calibrated."""

@@ -36,14 +36,16 @@ def column_roles(dataset: Dataset) -> Iterator[tuple[str, str, str]]:
     """The role, the label and a few words for each result and input."""
     description = dataset.described
     for own in dataset.results:
-        (result,) = (it for it in description.results if it.label == own.target.label)
         rows = f"{_span(own.y)} in {len(own.y):,} rows"
-        yield "Result", result.label, "; ".join([rows, *_remarks(result)])
+        yield "Result", own.target.label, "; ".join([rows, *_remarks(own.result)])
     natures = input_natures(dataset.inputs, dataset.X)
     for index, (it, values) in enumerate(zip(description.inputs, dataset.X.T, strict=True)):
         levels = f"a category: {abridged(it.column.levels)}" if it.column.levels else _span(values)
         remarks = [levels, *natures.remarks(index, dataset.inputs), *_remarks(it)]
         yield "Input", it.label, "; ".join(remarks)
+    if dataset.groups is not None:
+        rows = f"rows that {dataset.grouping} are held out together"
+        yield "Groups", f"{len(set(dataset.groups)):,}", rows
 
 
 def description_record(dataset: Dataset) -> dict[str, Any]:
@@ -63,6 +65,8 @@ def description_record(dataset: Dataset) -> dict[str, Any]:
         "natures": input_natures(dataset.inputs, dataset.X).record(dataset.inputs),
         "specimen": description.specimen,
         "group": description.group,
+        "groups": None if dataset.groups is None else len(set(dataset.groups)),
+        "grouping": dataset.grouping,
         "block": description.block,
         "columns_left_out": {it.what: it.reason for it in description.unused},
         "rows_left_out": [asdict(it) for it in dataset.rows_left_out],
@@ -85,8 +89,12 @@ def _remarks(variable: Variable) -> Iterator[str]:
         yield f"its scatter is in {variable.deviation}"
     if isinstance(variable, InputColumn) and variable.blank in _BLANKS:
         yield _BLANKS[variable.blank]
-    if isinstance(variable, ResultColumn) and variable.bands:
-        yield f"a rating of the bands {variable.bands[0]} to {variable.bands[-1]}"
+    if isinstance(variable, ResultColumn):
+        if variable.bands:
+            yield f"a rating of the bands {variable.bands[0]} to {variable.bands[-1]}"
+        ends = {"below": variable.lower, "above": variable.upper}
+        if bounds := [f"{side} {end:g}" for side, end in ends.items() if end is not None]:
+            yield f"never {' or '.join(bounds)}"
 
 
 def _by_reason(heading: str, left_out: Sequence[LeftOut]) -> list[str]:

@@ -1,10 +1,14 @@
 """The rows and columns that a model is fitted to."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
-from hushfit.arrays import Floats, Integers
+import numpy as np
+
+from hushfit.arrays import Flags, Floats, Integers
 from hushfit.columns import Column
-from hushfit.tables.description import Description, LeftOut
+from hushfit.tables.bounds import guess_bounds
+from hushfit.tables.description import ANOTHER_RESULT, Description, LeftOut, ResultColumn
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +28,12 @@ class Unmeasured:
     names: tuple[str, ...]
     recipes: Floats
     """Of those that have every input."""
+    failed: Flags
+    """For each recipe, whether its row says that it failed. Any other is awaited."""
+
+    @classmethod
+    def none(cls, inputs: int) -> "Unmeasured":
+        return cls(names=(), recipes=np.empty((0, inputs)), failed=np.empty(0, dtype=np.bool_))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -40,6 +50,10 @@ class Dataset:
     """Each row's position in the table that the dataset was made from, if there was one."""
     groups: Integers | None = None
     """Rows that share a number are held out together."""
+    grouping: str = ""
+    """What the rows of a group have in common, in words."""
+    blocks: Integers | None = None
+    """Of a designed experiment. They are no groups."""
     deviations: Floats | None = None
     """The standard deviation of each row's readings, NaN where it is unknown."""
     readings: Integers | None = None
@@ -61,7 +75,14 @@ class Dataset:
     @property
     def described(self) -> Description:
         """Its table's description, or a plain one if it came from none."""
-        return self.description or Description.of(self.inputs, self.target)
+        if self.description:
+            return self.description
+        lower, upper = guess_bounds(self.target, self.y)
+        return Description.of(self.inputs, self.target, lower=lower, upper=upper)
+
+    @property
+    def result(self) -> ResultColumn:
+        return self.described.result(self.target)
 
     @property
     def columns_left_out(self) -> tuple[LeftOut, ...]:
@@ -77,10 +98,18 @@ class Dataset:
         """Whether the name of one of its files says so."""
         return any("simulated" in source.name.casefold() for source in self.sources)
 
+    def alone(self) -> Self:
+        """For a job that takes one result. The others are listed as left out."""
+        others = (LeftOut(it.target.label, ANOTHER_RESULT) for it in self.others)
+        unused = (*self.described.unused, *others)
+        description = replace(self.described, results=(self.result,), unused=unused)
+        return replace(self, others=(), description=description)
+
     def take(self, rows: Integers) -> "Dataset":
         """This result alone, with only these rows."""
         optional = {
-            name: getattr(self, name) for name in ("rows", "groups", "deviations", "readings")
+            name: getattr(self, name)
+            for name in ("rows", "groups", "blocks", "deviations", "readings")
         }
         return replace(
             self,

@@ -1,12 +1,16 @@
 """What each column of an experiment means. It is guessed once, and kept with the model."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from hushfit.columns import Column
 
+ANOTHER_RESULT = "another result; --target fits it"
+
 Blank = Literal["missing", "zero", "above"]
 """What an empty cell of an input stands for."""
+Ends = tuple[float | None, float | None]
+"""The least and the most that a result can be, if there is such a value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,9 @@ class InputColumn(Variable):
 class ResultColumn(Variable):
     bands: tuple[str, ...] = ()
     """The spectrum that it is a rating of."""
+    lower: float | None = None
+    upper: float | None = None
+    """The least and the most that it can be."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,17 +73,28 @@ class Description:
     unused: tuple[LeftOut, ...] = ()
 
     @classmethod
-    def of(cls, inputs: tuple[Column, ...], target: Column) -> "Description":
-        """For rows that came from no table."""
+    def of(cls, inputs: tuple[Column, ...], target: Column, **more: Any) -> "Description":
+        """For rows that came from no table. `more` is what else is known of the result."""
         return cls(
             inputs=tuple(InputColumn(column=column) for column in inputs),
-            results=(ResultColumn(column=target),),
+            results=(ResultColumn(column=target, **more),),
         )
+
+    def result(self, target: Column) -> ResultColumn:
+        own = (it for it in self.results if it.label == target.label)
+        return next(own, ResultColumn(column=target))
 
     @property
     def labels(self) -> tuple[str, ...]:
         """Of the inputs and the results."""
         return tuple(it.label for it in (*self.inputs, *self.results))
+
+    @property
+    def measured_labels(self) -> tuple[str, ...]:
+        """The columns, besides its name and recipe, that a new specimen needs filled in."""
+        results = (label for it in self.results for label in (*it.readings, it.label, *it.bands))
+        groups = [self.group] if self.group and self.group not in self.labels else []
+        return *groups, *results
 
     def role_of(self, label: str) -> str:
         """A word or two for a column of the table."""

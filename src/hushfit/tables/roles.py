@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from hushfit.columns import find_column
+from hushfit.columns import Column, find_column
 from hushfit.errors import TableError
 from hushfit.limits import MAX_RESULTS
-from hushfit.tables.description import Blank
+from hushfit.tables.description import Blank, Ends
+from hushfit.tables.matching import parse_value
 from hushfit.tables.naming import find_columns
 
 NO_GROUPS = "none"
@@ -31,10 +32,16 @@ class Roles:
     """What empty inputs mean: "zero", "above" or "missing", or for one column, "Cork=zero"."""
     confirm: tuple[str, ...] = ()
     """Columns whose values are right, however far they lie from the rest."""
+    bounds: tuple[str, ...] = ()
+    """What a result can be, as "Yield=0..100". Either end may be left out."""
 
     @property
     def targets(self) -> tuple[str, ...]:
         return (self.target,) if isinstance(self.target, str) else tuple(self.target or ())
+
+    @property
+    def may_group(self) -> bool:
+        return (self.group or "").casefold() != NO_GROUPS
 
 
 AUTOMATIC = Roles()
@@ -51,13 +58,13 @@ class Named:
     may_group: bool
     block: str | None
     blanks: dict[str, Blank]
+    bounds: dict[str, Ends]
 
     @classmethod
     def among(cls, labels: Sequence[str], roles: Roles, where: str) -> "Named":
         def find(name: str | None) -> str | None:
             return labels[find_column(name, labels, where=where)] if name else None
 
-        may_group = (roles.group or "").casefold() != NO_GROUPS
         blanks: dict[str, Blank] = {}
         for word in sorted(roles.blank, key=lambda word: "=" in word):
             name, _, meaning = word.rpartition("=")
@@ -67,10 +74,11 @@ class Named:
             results=find_columns(labels, roles.targets, where),
             inputs=find_columns(labels, roles.inputs, where),
             ignored=find_columns(labels, roles.ignore, where),
-            group=find(roles.group) if may_group else None,
-            may_group=may_group,
+            group=find(roles.group) if roles.may_group else None,
+            may_group=roles.may_group,
             block=find(roles.block),
             blanks=blanks,
+            bounds=dict(_bounds(word, labels, where) for word in roles.bounds),
         )
         named._check()
         return named
@@ -92,3 +100,14 @@ def _blank(meaning: str) -> Blank:
     if (word := meaning.strip().casefold()) not in get_args(Blank):
         raise TableError(f"An empty cell can mean zero, above or missing, but not {meaning!r}.")
     return cast(Blank, word)
+
+
+def _bounds(word: str, labels: Sequence[str], where: str) -> tuple[str, Ends]:
+    name, _, ends = word.rpartition("=")
+    if not name or ends.count("..") != 1:
+        raise TableError(f'Write bounds as "Yield=0..100" or "Strength=0..", not as {word!r}.')
+    column = Column(labels[find_column(name, labels, where=where)])
+    lower, upper = (parse_value(end, column) if end.strip() else None for end in ends.split(".."))
+    if lower is not None and upper is not None and lower >= upper:
+        raise TableError(f"In {word!r}, the lower bound must come first, and be the smaller.")
+    return column.label, (lower, upper)

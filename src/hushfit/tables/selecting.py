@@ -9,16 +9,22 @@ import numpy as np
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.errors import TableError
 from hushfit.limits import MIN_DISTINCT_ROWS
+from hushfit.tables import vocabulary
 from hushfit.tables.cells import Absent, folded
 from hushfit.tables.dataset import Dataset, Unmeasured
 from hushfit.tables.description import Description, LeftOut, ResultColumn
+from hushfit.tables.grouping import can_be_held_out, find_grouping
+from hushfit.tables.kinds import Kind
 from hushfit.tables.matching import read_field
+from hushfit.tables.roles import Roles
 from hushfit.tables.slips import refuse_other_units, refuse_slips
 from hushfit.tables.table import Field, Table
 from hushfit.tables.variables import field_of, filled_in, scatter_of
 
 
-def select(table: Table, description: Description, confirmed: Collection[str] = ()) -> Dataset:
+def select(
+    table: Table, description: Description, roles: Roles, confirmed: Collection[str]
+) -> Dataset:
     """The main result's dataset, which holds the others. `confirmed` columns have no slips."""
     inputs = [filled_in(field_of(table, it), it.blank) for it in description.inputs]
     results = [field_of(table, it) for it in description.results]
@@ -46,11 +52,13 @@ def select(table: Table, description: Description, confirmed: Collection[str] = 
         y=results[0].values,
         specimens=table.specimens,
         rows=np.arange(len(table)),
-        groups=_numbered(table.field(description.group)) if description.group else None,
+        blocks=_numbered(table.field(description.block)) if description.block else None,
         description=description,
         sources=table.sources,
         notices=tuple(_notices(inputs)),
     )
+    if roles.may_group and used.size:
+        shared = _grouped(shared, table, used, is_asked=bool(roles.group))
     main, *others = (
         _of_result(table, shared, result, [*inputs, field], is_complete & ~field.missing)
         for result, field in zip(description.results, results, strict=True)
@@ -58,10 +66,29 @@ def select(table: Table, description: Description, confirmed: Collection[str] = 
     return replace(main, others=tuple(others))
 
 
+def _grouped(dataset: Dataset, table: Table, used: Integers, *, is_asked: bool) -> Dataset:
+    """By the column of groups, or else as the inputs of the `used` rows show."""
+    X, notices = dataset.X[used], dataset.notices
+    if label := dataset.described.group:
+        batches = _numbered(table.field(label))
+        if is_asked or can_be_held_out(X, batches[used]):
+            return replace(dataset, groups=batches, grouping=f"have the same {label}")
+        notices += (
+            f"No {label!r} can be held out whole: one is too large, or they share recipes. The "
+            "error figure is therefore that of a new recipe, and not of a new batch.",
+        )
+    if not (found := find_grouping(dataset.inputs, X)):
+        return replace(dataset, notices=notices)
+    groups = np.zeros(len(table), dtype=np.intp)
+    groups[used] = found.groups
+    return replace(dataset, groups=groups, grouping=found.reason, notices=notices)
+
+
 def _of_result(
     table: Table, shared: Dataset, result: ResultColumn, fields: Sequence[Field], is_used: Flags
 ) -> Dataset:
     others = np.flatnonzero(~is_used).tolist()
+    whole = np.flatnonzero(~is_used & np.isfinite(shared.X).all(axis=1))
     deviations, readings = scatter_of(table, result)
     dataset = replace(
         shared,
@@ -71,13 +98,19 @@ def _of_result(
         readings=readings if readings.any() else None,
         unmeasured=Unmeasured(
             names=tuple(table.specimens[row] for row in others),
-            recipes=shared.X[~is_used & np.isfinite(shared.X).all(axis=1)],
+            recipes=shared.X[whole],
+            failed=np.array([_has_failed(table, row) for row in whole.tolist()], dtype=np.bool_),
         ),
         rows_left_out=table.rows_left_out
         + tuple(LeftOut(table.specimens[row], _what_lacks(fields, row)) for row in others),
     ).take(np.flatnonzero(is_used))
     _check_values(table, dataset)
     return dataset
+
+
+def _has_failed(table: Table, row: int) -> bool:
+    remarks = (it.cells[row] for it in table.fields if it.kind is not Kind.NUMBER)
+    return any(map(vocabulary.FAILED.occur_in, remarks))
 
 
 def _what_lacks(fields: Sequence[Field], row: int) -> str:

@@ -6,9 +6,25 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.tables.cells import Absent, is_blank
-from hushfit.tables.description import Blank, Variable
+from hushfit.tables.description import Blank, Description, InputColumn, Variable
 from hushfit.tables.kinds import Kind
+from hushfit.tables.matching import match_labels
 from hushfit.tables.table import Field, Table
+
+
+def as_described(table: Table, description: Description) -> Table:
+    """A later table, with readings averaged and blanks filled in as the first one's were."""
+    fields = list(table.fields)
+    variables = (*description.inputs, *description.results)
+    pairs = match_labels(description.labels, table, expected_by="the model")
+    for at, it in enumerate(variables):
+        if set(table.labels).intersection([*it.readings, it.mean]):
+            fields.append(field_of(table, it))
+            if at in pairs:
+                fields[pairs[at]] = fields.pop()
+        elif at in pairs and isinstance(it, InputColumn):
+            fields[pairs[at]] = filled_in(fields[pairs[at]], it.blank)
+    return replace(table, fields=tuple(fields))
 
 
 def field_of(table: Table, variable: Variable) -> Field:

@@ -77,6 +77,32 @@ SETTING = Terms("""
     vrijeme udio ~debljina starost ~sloj czas ~zawartość ~grubość ~teplota doba obsah ~sıcaklık
     süre ~температур время ~содержание ~толщина ~温度 ~时间 ~時間 ~含量 ~掺量 ~厚度 ~온도 ~시간
 """)
+# Results that cannot be negative, even where no unit says that they are amounts.
+AMOUNT = Terms("""
+    ~strength ~modulus ~hardness ~toughness ~stiffness ~conductivit ~resistance ~absorption ~viscos
+    ~permeabilit ~roughness ~uptake ~solubility ~resistivit ~density ~depth ~count ~impurity yield
+    slump wear rate life lifetime cost price mass weight thickness ~festigkeit ~härte ~ausbeute
+    ~resistencia ~resistenza ~rendement ~rendimiento ~čvrstoća ~wytrzymałość ~прочность ~强度
+""")
+# Parts of a whole.
+SHARE = Terms("""
+    ~conversion ~conversión ~selectivit ~purity ~porosit ~crystallinity ~transmittance fraction
+    umsatz ~reinheit ~konverzija ~конверсия ~转化率
+""")
+# Percentages that are of something else than a whole.
+BEYOND_WHOLE = Terms("""
+    ~absor ~assorb ~uptake ~swell ~moisture ~retention ~retained ~relative ~residual ~activity flow
+    ratio index ~aufnahme ~quellung ~feuchte ~gonflement ~hinchamiento ~upijanje ~nasiąkliwość
+    ~поглощение ~吸水率
+""")
+# Quantities that can have either sign, or pass any bound.
+SIGNED = Terms("""
+    ~elongation strain ~stretch ~extension ~expansion ~shrink ~change ~difference delta diff δ gain
+    ~increase ~growth ~shift ~offset bias error ~deviation ~potential ~enthalpy ~profit margin log
+    ln lg ~temperatur temp tg db dba rw ~dehnung ~änderung ~differenz ~schwind ~allongement retrait
+    ~variation ~alargamiento ~elongación ~cambio ~allungamento ~alongamento rek ~istezanje
+    ~wydłużenie ~удлинение ~изменение ~температур ~伸长率 ~温度
+""")
 # Headings above several columns.
 RESULTS_HEADING = Terms("""
     ~result ~response ~output ~propert ~measure ~ergebnis ~zielgröße ~messwert ~eigenschaft
@@ -95,6 +121,12 @@ OUTCOME = Terms("""
 OUTCOME_LEVEL = Terms("""
     pass fail passed failed ok nok io nio ~cohesi ~kohäsi ~cohésif ductile brittle ~spröd cracked
     good poor bad gut schlecht bon mauvais bueno malo ~delamin ~bestanden
+""")
+# Of a specimen that has no result.
+FAILED = Terms("""
+    fail failed fails broke broken cracked crumbled collapsed unworkable unusable spoilt spoiled
+    did-not didn-t could-not would-not not-set too impossible ~gebrochen ~zerfallen ~gerissen
+    ~unbrauchbar ~fehlgeschlagen ~misslungen cassé échec échoué roto ~fallido rotto ~fallito puknuo
 """)
 READING = Terms("""
     rep reps ~replic ~répétition ~repetic ~repeat ~reading ~measure ~trial test run sample specimen
@@ -146,6 +178,11 @@ BATCH = Terms("""
     batch lot pour charge ansatz los lote lotto amasada gâchée partij šarža serija partia šarže
     sats erä партия 批次 批号 ロット
 """)
+AGE = Terms(
+    "age ages alter prüfalter edad età idade leeftijd starost wiek stáří yaş возраст 龄期 材齢"
+)
+CURING = Terms("cure cured curing ageing aging ~lagerung ~erhärtung curado ~maturazione njega")
+DAYS = Terms("day days tag tage jours días giorni dias dani dni")
 BLOCK = Terms("block blocks blk bloc bloque blocco bloco blok блок 区组")
 NUMBERING = Terms(
     "id no nr num number name code label ref index idx br broj n nummer numéro número"

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from hushfit.arrays import Floats, Integers
 from hushfit.errors import HushfitError
+from hushfit.tables import Dataset
+from hushfit.tables.grouping import linked
 
 Predictor = Callable[[Floats], Floats]
 
@@ -17,9 +17,7 @@ def replicate_groups(X: Floats, groups: Integers | None = None) -> Integers:
     recipes = np.unique(X, axis=0, return_inverse=True)[1].ravel()
     if groups is None:
         return recipes
-    given = np.unique(groups, return_inverse=True)[1] + recipes.max() + 1
-    links = coo_array((np.ones(len(X)), (recipes, given)), shape=(given.max() + 1,) * 2)
-    return connected_components(links, directed=False)[1][recipes].astype(np.intp)
+    return linked(recipes, np.unique(groups, return_inverse=True)[1])
 
 
 def make_folds(
@@ -40,9 +38,18 @@ def splits(folds: Integers) -> list[tuple[Integers, Integers]]:
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
 
 
-def held_out_predictions(predictors: Sequence[Predictor], X: Floats, folds: Integers) -> Floats:
-    """Each row's value from its own fold's predictor, in the order of `splits`."""
-    predicted = np.empty(len(X))
-    for predict, (_, held_out) in zip(predictors, splits(folds), strict=True):
-        predicted[held_out] = predict(X[held_out])
-    return predicted
+def shared_folds(datasets: Sequence[Dataset], *, seed: int = 0) -> list[Integers]:
+    """Folds for each of a table's results. Two specimens that share one do so for every result."""
+    positions = [it.rows for it in datasets if it.rows is not None]
+    if len(positions) < 2:
+        return [make_folds(it.X, it.groups, seed=seed) for it in datasets]
+    rows, once = np.unique(np.concatenate(positions), return_index=True)
+    X = np.vstack([it.X for it in datasets])[once]
+    groups = [it.groups for it in datasets if it.groups is not None]
+    folds = make_folds(X, np.concatenate(groups)[once] if groups else None, seed=seed)
+    own = [np.unique(folds[rows.searchsorted(it)], return_inverse=True)[1] for it in positions]
+    # A result that few specimens have may fall mostly into one fold, and then needs its own.
+    return [
+        its if 2 * np.bincount(its).max() <= len(its) else make_folds(it.X, it.groups, seed=seed)
+        for it, its in zip(datasets, own, strict=True)
+    ]

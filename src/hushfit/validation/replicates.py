@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hushfit.arrays import Floats
+from hushfit.tables import Dataset
 from hushfit.validation.folds import replicate_groups
 
 
@@ -16,6 +17,28 @@ class ReplicateScatter:
     """How many recipes were measured more than once."""
     rows: int
     """How many rows those recipes hold."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadingScatter:
+    sd: float
+    """The pooled standard deviation of a specimen's repeated readings."""
+    rows: int
+    error_of_mean: float | None
+    """What that leaves in the mean that is fitted, where the number of readings is known."""
+
+
+def reading_scatter(dataset: Dataset) -> ReadingScatter | None:
+    """None when the table gives neither repeated readings nor their standard deviation."""
+    if dataset.deviations is None or not (known := np.isfinite(dataset.deviations)).any():
+        return None
+    counts = np.zeros(known.sum()) if dataset.readings is None else dataset.readings[known]
+    variance = np.average(dataset.deviations[known] ** 2, weights=np.maximum(counts - 1, 1))
+    return ReadingScatter(
+        sd=float(np.sqrt(variance)),
+        rows=int(known.sum()),
+        error_of_mean=float(np.sqrt(variance * np.mean(1 / counts))) if counts.all() else None,
+    )
 
 
 def replicate_scatter(X: Floats, y: Floats) -> ReplicateScatter | None:

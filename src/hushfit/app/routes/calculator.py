@@ -11,7 +11,6 @@ from hushfit.app import drawing
 from hushfit.app.drawing import Axis, Band
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, page, redirect
-from hushfit.app.wording import reworded
 from hushfit.arrays import Floats
 from hushfit.columns import Column, find_column
 from hushfit.design.models import specimens_of
@@ -20,7 +19,7 @@ from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import Model
-from hushfit.model.spectrum import SpectrumModel
+from hushfit.model.acoustic.spectrum import SpectrumModel
 from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.tables import parse_value
 from hushfit.tables.cells import plain
@@ -52,7 +51,6 @@ def calculator(project: Chosen, form: Submitted) -> Response:
     return page(
         "calculator.html",
         project=project,
-        cautions=map(reworded, project.cautions()),
         equation=None if isinstance(slicer.model, SpectrumModel) else _typeset(slicer.model),
         legend=legend(slicer.model.formula_),
         **_view(slicer, form, range(len(slicer.model.inputs))),

@@ -82,7 +82,7 @@ def _chosen(form: Form, earlier: Choices) -> Choices:
             model=form.text("model") or "formula",
             seed=form.whole("seed", least=0) or 0,
             max_nodes=form.whole("max-nodes"),
-            single_leaf="single-leaf" in form.values,
+            single_leaf=form.yes_or_no("single-leaf"),
             increasing=tuple(form.values.getlist("increasing")),
             decreasing=tuple(form.values.getlist("decreasing")),
         )
@@ -152,6 +152,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
             "area": choices.area_m2,
             "model": choices.fit.model,
             "seed": choices.fit.seed,
+            "single-leaf": choices.fit.single_leaf,
             "max-nodes": choices.fit.max_nodes,
             "test-rows": choices.test_rows,
             "pick": choices.pick,

@@ -6,11 +6,10 @@ from hushfit.app.drawing import digits_earned
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, download, page
 from hushfit.app.uploads import Upload
-from hushfit.app.wording import reworded
 from hushfit.app.workspace import Project, staged
 from hushfit.columns import Column
 from hushfit.model import Model
-from hushfit.model.spectrum import SpectrumModel, adapted
+from hushfit.model.acoustic.spectrum import SpectrumModel, adapted
 from hushfit.predicting import Predictions, predict_table
 from hushfit.tables import read_table
 
@@ -64,7 +63,6 @@ def _page(
         project=project,
         model=model,
         form=form,
-        cautions=map(reworded, project.cautions()),
         has_bands=isinstance(model, SpectrumModel),
         predictions=predictions,
         digits_earned=digits_earned,

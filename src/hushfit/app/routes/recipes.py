@@ -13,7 +13,6 @@ from fastapi import APIRouter, Response
 from hushfit.acoustics.figures import FIGURES
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, download, page
-from hushfit.app.wording import reworded
 from hushfit.app.workspace import Project
 from hushfit.columns import Column
 from hushfit.design.batch import Batch
@@ -26,7 +25,7 @@ from hushfit.design.space import Space
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_BATCH, MAX_INPUTS
 from hushfit.model import Model
-from hushfit.model.spectrum import SpectrumModel
+from hushfit.model.acoustic.spectrum import SpectrumModel
 
 router = APIRouter()
 
@@ -67,7 +66,6 @@ def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response
         project=project,
         slicer=slicer,
         form=form,
-        cautions=map(reworded, project.cautions()),
         others=[other for other in others if other.has_model],
         requires=any(form.text(name) for name in form.values if ":" in name),
         ratings=[it.title for it in FIGURES] if isinstance(model, SpectrumModel) else [],
@@ -215,7 +213,7 @@ def _as_query(recipe: Recipe, inputs: int) -> str:
 def _sheet(batch: Batch | None, form: Form) -> Response | None:
     """The batch as a file, if that is what was asked for. The same form gives the same batch."""
     if batch and form.text("sheet"):
-        number = batch.suggestions[0].specimen.partition("-")[0]
+        number = batch.suggestions[0].specimen.rpartition("-")[0]
         name = f"specimens-{number}.{'csv' if form.text('sheet') == 'csv' else 'xlsx'}"
         return download(name, batch.file(name))
     return None

@@ -15,7 +15,7 @@ from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE
 from hushfit.model import to_json
-from hushfit.model.spectrum import SpectrumModel
+from hushfit.model.acoustic.spectrum import SpectrumModel
 from hushfit.report.folder import REPORT_FILE
 
 router = APIRouter()
@@ -57,8 +57,9 @@ def downloads(project: Chosen) -> Response:
 
 
 @router.get("/projects/{name}/export/{to}")
-def exported(project: Chosen, to: str) -> Response:
-    return download(*export(project.slicer().model, to))
+def exported(project: Chosen, to: str, form: Submitted) -> Response:
+    model = project.slicer().model
+    return download(*export(model.result(form.text("result") or model.target.label), to))
 
 
 @router.get(f"/projects/{{name}}/files/{MODEL_FILE}")

@@ -6,14 +6,18 @@ from difflib import get_close_matches
 
 import numpy as np
 
+from hushfit.columns import Column
 from hushfit.errors import TableError
+from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded
+from hushfit.tables.grouping import find_grouping
 from hushfit.tables.kinds import UNLABELLED, Kind, is_prediction
 from hushfit.tables.table import Field
 
 CONSTANT = "constant"
 MOSTLY_EMPTY = "empty in most rows"
 _MOST_LEVELS = 12
+_FEWEST_BATCHES = 3
 
 
 def reason_to_leave_out(field: Field, labels: Sequence[str]) -> str | None:
@@ -48,12 +52,30 @@ def is_constant(field: Field) -> bool:
     )
 
 
+def names_batches(field: Field) -> bool:
+    """Whether it is a column such as Batch or Lot no., with several rows to a batch."""
+    column = Column(field.label)
+    own = [word for word in vocabulary.words(column.name) if not vocabulary.NUMBERING.name(word)]
+    if column.unit or not own or not vocabulary.BATCH.name(own[-1]):
+        return False
+    names = list(map(folded, field.cells[~field.missing]))
+    return _FEWEST_BATCHES <= len(set(names)) < len(names) and not np.any(field.values % 1 > 0)
+
+
 def names_recipes(field: Field, settings: Sequence[Field]) -> bool:
-    """Whether it is text such as Mix A, Mix A, Mix B, Mix B, which recurs only in replicates."""
+    """Whether it is text such as Mix A, Mix A, Mix B, Mix B, which recurs only in replicates.
+
+    Replicates may differ in their age, or by the scatter of a measured input.
+    """
     if field.kind is not Kind.TEXT or not settings:
         return False
     recipes = zip(field.cells, *(setting.cells for setting in settings), strict=True)
-    return len(set(recipes)) == len(set(field.cells))
+    if len(set(recipes)) == len(set(field.cells)):
+        return True
+    X = np.nan_to_num(np.column_stack([it.values for it in settings]))
+    grouping = find_grouping([Column(it.label) for it in settings], X)
+    pairs = set(zip(field.cells, grouping.groups, strict=True)) if grouping else set()
+    return len(pairs) == len(set(field.cells))
 
 
 def refuse_misspelling(field: Field) -> None:

@@ -14,8 +14,16 @@ from hushfit.arrays import Integers
 from hushfit.columns import Column
 from hushfit.errors import TableError
 from hushfit.limits import MAX_INPUTS, MAX_RESULTS, MIN_DISTINCT_ROWS
+from hushfit.tables.bounds import guess_bounds
 from hushfit.tables.cells import folded
-from hushfit.tables.description import Description, InputColumn, LeftOut, ResultColumn, Variable
+from hushfit.tables.description import (
+    ANOTHER_RESULT,
+    Description,
+    InputColumn,
+    LeftOut,
+    ResultColumn,
+    Variable,
+)
 from hushfit.tables.guessing import bookkeeping
 from hushfit.tables.guessing.blanks import guess_blank
 from hushfit.tables.guessing.bookkeeping import CONSTANT, MOSTLY_EMPTY
@@ -29,11 +37,10 @@ from hushfit.tables.table import Field, Table
 from hushfit.tables.variables import field_of, filled_in
 
 RECIPE_NAMES = "names of recipes: within each, no input varies"
-_ANOTHER_RESULT = "another result; --target fits it"
 _TOO_FEW = "a result with too few values to fit"
 _GROUPS, _BLOCKS = "the groups", "the blocks"
 # More rows can overturn these reasons, and no others.
-_FOR_NOW = (CONSTANT, MOSTLY_EMPTY, Kind.EMPTY.value, _TOO_FEW, RECIPE_NAMES)
+_FOR_NOW = (CONSTANT, MOSTLY_EMPTY, Kind.EMPTY.value, _TOO_FEW, RECIPE_NAMES, _GROUPS, _BLOCKS)
 _MOST_CANDIDATES = 4 * MAX_INPUTS
 _NOTHING = Description(inputs=(), results=())
 
@@ -65,7 +72,7 @@ def describe(table: Table, roles: Roles, claims: Claims, known: Description | No
 
 def _guess(table: Table, roles: Roles, claims: Claims, known: Description) -> Description:
     unused = _bookkeeping(table, claims, known)
-    named = _named(table, roles, unused)
+    named = _named(table, roles, known, unused)
     variables = _variables(table, named, known, unused)
     columns = {label: field_of(table, variable) for label, variable in variables.items()}
     results = _results(table, columns, named, claims, known, unused)
@@ -76,11 +83,13 @@ def _guess(table: Table, roles: Roles, claims: Claims, known: Description) -> De
     settings = [it for label, it in columns.items() if label not in unused and it not in results]
     inputs = _inputs(settings, measured, variables, named, known, unused)
     _check(table, inputs, results, unused)
+    for label in named.bounds.keys() - {it.label for it in results} - unused.keys():
+        raise TableError(f"Only a result has bounds, and {label!r} is an input.")
     names = table.specimen_column
     specimen = known.specimen or (None if names is None else table.labels[names])
     return Description(
         inputs=inputs,
-        results=tuple(ResultColumn(**_parts(variables[it.label])) for it in results),
+        results=tuple(_result(variables[it.label], it, named) for it in results),
         specimen=specimen if specimen in table.labels else None,
         group=named.group,
         block=named.block,
@@ -100,7 +109,7 @@ def _bookkeeping(table: Table, claims: Claims, known: Description) -> dict[str, 
     return {label: why for label, why in reasons.items() if why and label not in used}
 
 
-def _named(table: Table, roles: Roles, unused: dict[str, str]) -> Named:
+def _named(table: Table, roles: Roles, known: Description, unused: dict[str, str]) -> Named:
     """The user may also name a quantity of several readings, which no one column bears."""
     open_ = [it for it in table.fields if it.label not in unused]
     if len(open_) > _MOST_CANDIDATES and not roles.inputs:
@@ -109,6 +118,11 @@ def _named(table: Table, roles: Roles, unused: dict[str, str]) -> Named:
     named = Named.among(
         [*table.labels, *(it for it in whole if it not in table.labels)], roles, table.name
     )
+    if named.may_group and not named.group:
+        taken = {*named.results, *named.inputs, *named.ignored, named.block, *known.labels}
+        batches = (it for it in table.fields if it.label not in taken and not it.aside)
+        found = next((it.label for it in batches if bookkeeping.names_batches(it)), None)
+        named = replace(named, group=found)
     unused |= {
         label: why for label, why in ((named.group, _GROUPS), (named.block, _BLOCKS)) if label
     }
@@ -194,7 +208,7 @@ def _to_fit(
     first = [it for label in dict.fromkeys(order) for it in results if it.label == label]
     others = [it for it in results if it not in first]
     chosen = first if named.results else [*first, *others][:MAX_RESULTS]
-    unused |= {it.label: _ANOTHER_RESULT for it in results if it not in chosen}
+    unused |= {it.label: ANOTHER_RESULT for it in results if it not in chosen}
     for it in chosen[1:]:
         if it.label not in named.results and (~it.missing).sum() < MIN_DISTINCT_ROWS:
             unused[it.label] = _TOO_FEW
@@ -241,6 +255,20 @@ def _inputs(
         parts["column"] = Column(it.label, _levels(it, whole.kind))
         inputs.append(InputColumn(**parts, blank=blanks[it.label]))
     return tuple(inputs)
+
+
+def _result(variable: Variable, field: Field, named: Named) -> ResultColumn:
+    lower, upper = named.bounds.get(field.label) or guess_bounds(variable.column, field.values)
+    # A measurement may scatter a little beyond a true bound.
+    slack = 0.05 * (np.nanmax(field.values, initial=0) - np.nanmin(field.values, initial=0))
+    for sign, end in ((-1, lower), (1, upper)):
+        if end is not None and (is_beyond := sign * (field.values - end) > slack).any():
+            row = int(is_beyond.argmax())
+            raise TableError(
+                f"{field.place(row)}: {field.cells[row]} is beyond the bound of {end:g} that was "
+                "given. Correct the cell or the bound."
+            )
+    return ResultColumn(**_parts(variable), lower=lower, upper=upper)
 
 
 def _levels(field: Field, kind: Kind) -> tuple[str, ...]:

@@ -128,11 +128,16 @@ def _by_likeness(field: Field, inputs: Sequence[Field]) -> float:
         Column(field.label),
         [Column(it.label) for it in inputs if it.kind is not Kind.TEXT],
     )
-    words = {word for word in vocabulary.words(own.name) if word.isalpha() and not is_unit(word)}
-    is_kin = any(words.intersection(vocabulary.words(other.name)) for other in others)
+    is_kin = any(_ends(own) & _ends(other) for other in others)
     units = {other.unit for other in others}
     by_unit = -1.0 if own.unit in units else 1.0 if units == {""} and len(others) > 2 else 0.0
     return -2.5 * is_kin + by_unit * bool(own.unit)
+
+
+def _ends(column: Column) -> set[tuple[int, str]]:
+    """The first and the last word of its name."""
+    words = [it for it in vocabulary.words(column.name) if it.isalpha() and not is_unit(it)]
+    return {(0, words[0]), (-1, words[-1])} if words else set()
 
 
 def _by_design(field: Field, by_levels: float) -> float:

@@ -40,7 +40,11 @@ def _is_hinted(field: Field, result: Field) -> bool:
     """Whether its name may mean a statistic, and its values fit that."""
     known = vocabulary.words(Column(result.label).name)
     own = " ".join(it for it in vocabulary.words(Column(field.label).name) if it not in known)
-    if "±" in field.label or "+/-" in field.label or vocabulary.MAYBE_DEVIATION.occur_in(own):
+    is_named_after = bool(own) and set(known) <= set(vocabulary.words(field.label))
+    is_marked = (
+        "±" in field.label or "+/-" in field.label or vocabulary.MAYBE_DEVIATION.occur_in(own)
+    )
+    if is_marked or (is_named_after and not vocabulary.OTHER_STATISTIC.name(own)):
         return _could_be_scatter(field, result) and not vocabulary.RESULT.occur_in(own)
     if not vocabulary.OTHER_STATISTIC.name(own):
         return False

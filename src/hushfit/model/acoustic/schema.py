@@ -1,5 +1,6 @@
-"""The kind "spectrum" of format 1: a formula's file, and what turns the formula into curves."""
+"""The kind "spectrum" of model file: a formula's file, and what turns the formula into curves."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -10,17 +11,23 @@ from hushfit.acoustics.curves import RATED_BANDS_HZ
 from hushfit.acoustics.figures import FIGURES
 from hushfit.acoustics.rating import MAX_DECIBELS, rate
 from hushfit.formula.features import features_of
-from hushfit.model.curves import COMPONENTS, SHEET, Correction, Curves, MainComponent, Sheet
-from hushfit.model.schema import Area, Fitted, PanelRecord, Record, require
-from hushfit.model.spectrum import SpectrumModel
+from hushfit.model.acoustic.curves import (
+    COMPONENTS,
+    SHEET,
+    Correction,
+    Curves,
+    MainComponent,
+    Sheet,
+)
+from hushfit.model.acoustic.panel_schema import Area, PanelRecord
+from hushfit.model.acoustic.spectrum import RatedCurves, SpectrumModel
+from hushfit.model.formula_schema import Bounded, Positive, Record, require
+from hushfit.model.schema import Fitted
 
 _MOST_CENTRES = 2_000
 _FIGURES = {figure.name: figure for figure in FIGURES}
 
 Decibels = Annotated[float, Field(ge=-MAX_DECIBELS, le=MAX_DECIBELS)]
-# Products and squares of these must not overflow.
-Bounded = Annotated[float, Field(gt=-1e70, lt=1e70)]
-Positive = Annotated[float, Field(gt=1e-70, lt=1e70)]
 
 
 class _Component(Record):
@@ -114,27 +121,32 @@ class SpectrumFile(Fitted):
         base, held_out = model.curves.base, model.held_out_db
         spectrum = _Spectrum(
             bands_hz=list(model.curves.bands_hz),
-            rating=model.figure.name,
-            scaled_to_m2=model.scaled_to_m2,
+            rating=model.predictor.figure.name,
+            scaled_to_m2=model.predictor.scaled_to_m2,
             main_shape=base.shape.tolist() if isinstance(base, MainComponent) else None,
             correction=_Correction.of(model.curves.correction),
             measured=model.measured_db.tolist(),
             held_out=np.where(np.isnan(held_out), None, held_out).tolist(),  # type: ignore[call-overload]
         )
-        return cls.of(model, spectrum=spectrum)
+        panel = PanelRecord.of(model.panel)
+        return cls.of(model, description=model.description, panel=panel, spectrum=spectrum)
 
     def build(self) -> SpectrumModel:
         spectrum, panel = self.spectrum, self.panel.build()
         bands, shape = tuple(spectrum.bands_hz), spectrum.main_shape
         base = Sheet(bands, panel) if shape is None else MainComponent(np.array(shape))
-        return SpectrumModel.extending(
-            self.fitted(),
-            panel=panel,
+        plain = self.model(self.description)
+        predictor = RatedCurves(
+            formula=plain.formula_,
             curves=Curves(bands_hz=bands, base=base, correction=spectrum.correction.build()),
-            measured_db=np.array(spectrum.measured),
-            held_out_db=np.array(spectrum.held_out, dtype=np.float64),
+            panel=panel,
             figure=_FIGURES[spectrum.rating],
             scaled_to_m2=spectrum.scaled_to_m2,
+        )
+        return SpectrumModel.of(
+            replace(plain, predictor=predictor, bounds=predictor.bounds),
+            measured_db=np.array(spectrum.measured),
+            held_out_db=np.array(spectrum.held_out, dtype=np.float64),
         )
 
     @model_validator(mode="after")

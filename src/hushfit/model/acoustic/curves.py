@@ -9,7 +9,7 @@ from hushfit.acoustics.rating import MAX_DECIBELS
 from hushfit.arrays import Floats
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of
-from hushfit.model.panel import Panel
+from hushfit.model.acoustic.panel import Panel
 from hushfit.model.specimens import squared_distances
 
 SHEET, COMPONENTS = "permeable-sheet", "principal-components"

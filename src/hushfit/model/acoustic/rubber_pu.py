@@ -4,7 +4,6 @@ The specimens are unpublished, so the guard and the interval rest on what the pa
 """
 
 from functools import reduce
-from statistics import NormalDist
 
 import numpy as np
 
@@ -13,9 +12,13 @@ from hushfit.acoustics.uncertainty import rating_uncertainty
 from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.formula import Expression, Formula, Input, Operator, Scale, Term, WorkingRange
-from hushfit.model.intervals import exact_level
-from hushfit.model.model import Model, Objection
-from hushfit.model.safeguard import Safeguard
+from hushfit.model.bounds import Bounds
+from hushfit.model.guard import Objection, Safeguard
+from hushfit.model.intervals import NormalInterval
+from hushfit.model.model import Model
+from hushfit.model.predictors import Equation, Remarks
+from hushfit.tables.dataset import Unmeasured
+from hushfit.tables.description import Description
 
 NAME = "rubber-pu"
 
@@ -71,17 +74,8 @@ _AGREEMENT = Safeguard(
 )
 
 
-class RubberPU(Model):
-    formula_ = _EQUATION_19
+class _WherePlausible:
     safeguards = (_CEILING, _AGREEMENT)
-
-    def __repr__(self) -> str:
-        return f"hushfit.load({NAME!r})"
-
-    def limits(self, X: Floats, predicted: Floats, level: float) -> tuple[Floats, Floats]:
-        deviation = np.hypot(_RMSE_DB, rating_uncertainty("rw", "C"))
-        half_width = -NormalDist().inv_cdf(float((1 - exact_level(level)) / 2)) * deviation
-        return predicted - half_width, predicted + half_width
 
     def objections(self, X: Floats, predicted: Floats) -> list[Objection]:
         disagreement = np.abs(_AGREEMENT.of(X, predicted))
@@ -107,17 +101,26 @@ class RubberPU(Model):
             ),
         ]
 
-    def remarks(self, X: Floats, predicted: Floats) -> list[str]:
-        edges = self.formula_.working_range
-        density = np.clip(X, edges.lower, edges.upper)[:, _DENSITY.index]
-        thicknesses = np.ceil(10 * least_thickness_mm(predicted, density)) / 10
+    def remarks(self, X: Floats, predicted: Floats) -> Remarks:
+        thicknesses = np.ceil(10 * least_thickness_mm(predicted, X[:, _DENSITY.index])) / 10
         distinct, positions = np.unique(thicknesses, return_inverse=True)
         notes = [
             f"For 0.8 m² specimens of 10 to 20 mm; the mass law needs at least {thickness:.1f} mm. "
             "The interval is optimistic."
             for thickness in distinct
         ]
-        return [notes[position] for position in positions.tolist()]
+        return {row: notes[position] for row, position in enumerate(positions.tolist())}
+
+
+MODEL = Model(
+    method=NAME,
+    predictor=Equation(_EQUATION_19),
+    description=Description.of(_EQUATION_19.inputs, _EQUATION_19.target),
+    domain=_WherePlausible(),
+    interval=NormalInterval(float(np.hypot(_RMSE_DB, rating_uncertainty("rw", "C")))),
+    bounds=Bounds(),
+    unmeasured=Unmeasured.none(len(_EQUATION_19.inputs)),
+)
 
 
 def least_thickness_mm(rw_db: Floats, density_kg_m3: Floats) -> Floats:

@@ -55,7 +55,7 @@ def test_predict_warns_as_the_saved_model_does_without_refitting(tmp_path, monke
     estimator = RegressionFamily().fit(X, X.sum(axis=1))
     recipes = [[5, 5], [1, 9], [99, 5]]
     with monkeypatch.context() as patch:
-        patch.delattr(RegressionFamily, "_genes")  # No fit can run.
+        patch.delattr(RegressionFamily, "polynomial")  # No fit can run.
         said = warnings_of(estimator, recipes)
         assert warnings_of(estimator, X) == []
     assert "at index 1, no specimen is near" in said[1]

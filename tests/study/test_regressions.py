@@ -40,7 +40,8 @@ def test_coefficients_and_their_tests_match_statsmodels(study, family):
 def test_terms_that_overlap_get_no_test_and_leave_the_others_right(make_dataset):
     rng = np.random.default_rng(0)
     rows = make_dataset(np.c_[rng.normal(size=16), [2, 5] * 8], rng.normal(size=16))
-    tests = coefficient_tests(RegressionFamily("quadratic").fit_dataset(rows).formula_, rows)
+    varied = make_dataset(rng.normal(size=(16, 2)), rng.normal(size=16))
+    tests = coefficient_tests(RegressionFamily("quadratic").fit_dataset(varied).formula_, rows)
     # With two levels, b² cannot be told from b and the intercept.
     assert np.isnan(tests.p_values).tolist() == [True, False, True, False, False, True]
     reduced = ols("y ~ a + b + I(a*b) + I(a*a)", rows)

@@ -11,7 +11,16 @@ from threadpoolctl import threadpool_limits
 
 from hushfit.app.guard import Guard
 from hushfit.app.pages import problem
-from hushfit.app.routes import calculator, data, predictions, projects, recipes, results, spectra
+from hushfit.app.routes import (
+    calculator,
+    data,
+    plan,
+    predictions,
+    projects,
+    recipes,
+    results,
+    spectra,
+)
 from hushfit.app.wording import reworded
 from hushfit.app.workspace import Workspace
 from hushfit.errors import HushfitError
@@ -25,7 +34,7 @@ def create_app(workspace: Workspace) -> FastAPI:
     app = FastAPI(openapi_url=None, telemetry={"auto_configure": False})
     app.state.workspace = workspace
     app.add_middleware(Guard)
-    for routes in (calculator, projects, data, results, predictions, recipes, spectra):
+    for routes in (calculator, projects, data, results, predictions, recipes, plan, spectra):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(packages=[("hushfit.app", "static")]))
 

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hushfit.cli import options as shared
+from hushfit.cli.plan_options import plan_choices, show_evaluation
 from hushfit.cli.recipe_options import target_and_limits
 from hushfit.cli.table_options import reading
 from hushfit.cli.terminal import notify, print_csv, print_json
 
 if TYPE_CHECKING:
     from hushfit.design.batch import Batch
+    from hushfit.design.plan import Plan
     from hushfit.tables import ReadOptions
 
 
@@ -21,13 +23,13 @@ if TYPE_CHECKING:
     "--count",
     type=click.IntRange(min=1),
     metavar="N",
-    help="[default: 5; in a first plan, 5 an input]",
+    help="[default: 5; in a first plan, what its design needs]",
 )
 @click.option("--maximize", is_flag=True, help="Seek the highest result.")
 @click.option("--minimize", is_flag=True, help="Seek the lowest result.")
 @target_and_limits
 @click.option("--candidates", type=Path, metavar="TABLE", help="Choose among this table's rows.")
-@click.option("--target", "result", metavar="LABEL", help="The result's header in a first plan.")
+@plan_choices
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="A .csv or .xlsx file."
 )
@@ -39,7 +41,8 @@ def command(
     source: str | None,
     count: int | None,
     candidates: Path | None,
-    result: str | None,
+    plan: dict[str, Any],
+    evaluate: bool,
     out: Path | None,
     as_json: bool,
     options: "ReadOptions",
@@ -60,26 +63,31 @@ def command(
     if source is None:
         if candidates or any(choices[aim] for aim in ("maximize", "minimize", "target")):
             raise click.UsageError("A target, a direction and --candidates need a MODEL.")
-        batch = _plan(count, result, choices)
+        first = _plan(count, plan, choices)
+        show_evaluation(first.evaluation, in_full=evaluate, as_json=as_json)
+        if evaluate and not out:
+            return
+        batch: Batch = first
     else:
-        if result:
-            raise click.UsageError("--target is for a first plan. Did you mean --at-least?")
+        for name in [*plan, *["evaluate"] * evaluate]:
+            hint = "Did you mean --at-least?" if name == "target" else "Leave out the MODEL."
+            raise click.UsageError(f"--{name.replace('_', '-')} is for a first plan. {hint}")
         batch = _next(source, count, candidates, options, choices)
     if out:
         batch.save(out)
         notify(f"Wrote {out}. Enter the results in it, and pass it to fit with any earlier tables.")
-    if as_json:
+    if as_json and not evaluate:
         print_json(batch.records())
     elif not out:
         print_csv(batch.to_csv())
     notify(*batch.notices)
 
 
-def _plan(count: int | None, result: str | None, choices: dict[str, Any]) -> "Batch":
+def _plan(count: int | None, plan: dict[str, Any], choices: dict[str, Any]) -> "Plan":
     from hushfit.design.plan import PlanRequest, first_plan
 
     return first_plan(
-        PlanRequest(limits=choices["limits"], count=count, target=result, seed=choices["seed"])
+        PlanRequest(limits=choices["limits"], count=count, seed=choices["seed"], **plan)
     )
 
 

@@ -1,61 +1,148 @@
 """The first specimens, before there is any measurement."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, Integers, significant
 from hushfit.columns import Column, simplified
 from hushfit.design.allowed import Allowed
-from hushfit.design.batch import Batch, Suggestion, checked_count, fresh_names, shortage
+from hushfit.design.batch import Batch, Suggestion, fresh_names
 from hushfit.design.limits import Limits, limited, split_levels, split_name, split_range
+from hushfit.design.plans import standard
+from hushfit.design.plans.blends import mixture
+from hushfit.design.plans.blocks import in_blocks
+from hushfit.design.plans.evaluation import Evaluation, evaluate
+from hushfit.design.plans.optimal import optimal
+from hushfit.design.plans.reading_back import check_reads_back
+from hushfit.design.plans.region import Region
+from hushfit.design.plans.request import Layout, PlanRequest
+from hushfit.design.plans.space_filling import space_filling
 from hushfit.design.proposal import Recipe
 from hushfit.design.space import Space
 from hushfit.errors import HushfitError
-from hushfit.limits import MAX_INPUTS, MIN_DISTINCT_ROWS
+from hushfit.limits import MAX_INPUTS, MAX_RESULTS, MIN_DISTINCT_ROWS
 from hushfit.tables import is_number
+from hushfit.tables.designs import recognise
 from hushfit.tables.quantities import is_quantity
 
-_GENERATED = 4_000
-_EXCHANGES = 3
-_SPECIMENS_AN_INPUT = 5
-_FEWEST_BY_DEFAULT = 12
+__all__ = ["Plan", "PlanRequest", "first_plan", "plan_space"]
+
+_FEW_STEPS = 250
+_LAYOUTS: dict[str, Callable[[Region, PlanRequest], Layout]] = {
+    "space-filling": space_filling,
+    "factorial": standard.factorial,
+    "fractional": standard.fractional,
+    "central-composite": standard.central_composite,
+    "box-behnken": standard.box_behnken,
+    "mixture": mixture,
+    "optimal": optimal,
+}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PlanRequest:
-    limits: Limits
-    """Each range, list of levels and fixed value names a column of the sheet."""
-    count: int | None = None
-    """By default, five for each input that varies, and at least twelve."""
-    target: str | None = None
-    """The header of the empty column; "Result" by default."""
-    seed: int = 0
+@dataclass(frozen=True, kw_only=True)
+class Plan(Batch):
+    """Its suggestions are in the order in which to make them."""
+
+    results: tuple[Column, ...]
+    blocks: tuple[int, ...]
+    """Of each specimen, from 1. Empty if there is only one."""
+    evaluation: Evaluation
+
+    @property
+    def to_fill_in(self) -> tuple[str, ...]:
+        return tuple(result.label for result in self.results)
+
+    @property
+    def headers(self) -> list[str]:
+        name, *others = super().headers
+        return [name, *["Block"] * bool(self.blocks), *others]
+
+    def rows(self) -> list[list[object]]:
+        rows = enumerate(super().rows())
+        return [[name, *self.blocks[row : row + 1], *others] for row, (name, *others) in rows]
+
+    def records(self) -> list[dict[str, object]]:
+        records = super().records()
+        for record, block in zip(records, self.blocks, strict=False):
+            record["block"] = block
+        return records
 
 
-def first_plan(request: PlanRequest) -> Batch:
-    """Specimens that fill the space, and each input's own range too, in random order."""
-    target = Column(request.target or "Result")
-    space, rng = _space(request.limits, target), np.random.default_rng(request.seed)
-    usual = max(_SPECIMENS_AN_INPUT * int((space.upper > space.lower).sum()), _FEWEST_BY_DEFAULT)
-    count = checked_count(request.count, usual)
-    X = space.weighable(_GENERATED, np.empty((0, len(space.inputs))), rng)
-    # A random order keeps a drift in the laboratory from passing for an input's effect.
-    X = rng.permutation(X[_spread_out(X, space, min(count, len(X)), rng)])
-    notices = [*space.notices, *shortage(len(X), count)]
-    if len(X) < MIN_DISTINCT_ROWS:
-        notices.append(f"A fit needs at least {MIN_DISTINCT_ROWS} specimens.")
-    return Batch(
-        target=target,
+def first_plan(request: PlanRequest) -> Plan:
+    """The specimens in a random order within each block, and what they can estimate."""
+    labels = [request.target] if isinstance(request.target, str) else list(request.target or ())
+    results = tuple(Column(label or "Result") for label in labels or [""])
+    if len(results) > MAX_RESULTS:
+        raise HushfitError(f"{len(results)} results are over the limit of {MAX_RESULTS}.")
+    space = plan_space(request.limits)
+    columns = [column.label for column in (*space.inputs, *results)]
+    _check_names(["Specimen", *["Block"] * (request.blocks > 1), *columns])
+    # A third, or a cube's corner, falls between the usual steps.
+    region = Region(_finer(space) if request.design in ("central-composite", "mixture") else space)
+    layout = _LAYOUTS[request.design](region, request)
+    X, blocks = _in_order(layout, region, request)
+    design = recognise(X, space.inputs)
+    if len(X) < MIN_DISTINCT_ROWS and not design:
+        raise HushfitError(
+            f"This plan has {len(X)} specimens, but a fit needs at least {MIN_DISTINCT_ROWS}, "
+            "unless they make a factorial or a mixture design. Raise the count or the replicates."
+        )
+    name = layout.name or (design.name if design else request.title)
+    notices = [*space.notices, *layout.notices]
+    notices += [
+        f"{space.inputs[k].label} spans decades, so it is spread evenly over its logarithm."
+        for k in region.coding.logarithms
+        if k in region.ranges
+    ]
+    if not design and request.design != "space-filling":
+        notices.append(f"For its analysis of variance, fit the {layout.order} model.")
+    plan = Plan(
+        target=results[0],
+        results=results,
         suggestions=tuple(
-            Suggestion(specimen=name, recipe=Recipe(space.inputs, tuple(values)))
-            for name, values in zip(fresh_names(len(X)), X.tolist(), strict=True)
+            Suggestion(specimen=specimen, recipe=Recipe(space.inputs, tuple(values)))
+            for specimen, values in zip(fresh_names(len(X)), X.tolist(), strict=True)
         ),
+        blocks=() if blocks is None else tuple((blocks + 1).tolist()),
+        evaluation=evaluate(X, blocks, layout.order, region, name=name, design=design),
         notices=tuple(notices),
     )
+    check_reads_back(plan.headers, plan.rows(), space.inputs, X, results)
+    return plan
 
 
-def _space(limits: Limits, target: Column) -> Space:
+def _finer(space: Space) -> Space:
+    """With one more decimal in each range that has few steps, unless the user set them."""
+    allowed = (
+        it
+        if it.setting or it.levels or it.upper - it.lower > _FEW_STEPS * it.step
+        else replace(it, setting=significant(it.step / 10, 1))
+        for it in space.allowed
+    )
+    return replace(space, allowed=tuple(allowed))
+
+
+def _in_order(
+    layout: Layout, region: Region, request: PlanRequest
+) -> tuple[Floats, Integers | None]:
+    rng = np.random.default_rng(request.seed)
+    X = np.r_[np.tile(layout.recipes, (layout.replicates, 1)), layout.centres]
+    request.check_size(len(X))
+    if not region.space.allows(layout.centres).all():
+        raise HushfitError("The limits do not allow a centre point. Ask for replicates instead.")
+    # A random order keeps a drift in the laboratory from passing for an input's effect.
+    order = rng.permutation(len(X))
+    if request.blocks == 1:
+        return X[order], None
+    blocks = in_blocks(layout, region.model(layout.order, X), request.blocks, rng)
+    order = order[np.argsort(blocks[order], kind="stable")]
+    return X[order], blocks[order]
+
+
+def plan_space(limits: Limits) -> Space:
+    """The inputs that the limits name, and all the recipes that they allow."""
     fixed = (split_name(word, "NAME=VALUE, such as thickness=15") for word in limits.fix)
     ranges = list(map(split_range, limits.ranges))
     inputs = (
@@ -70,9 +157,7 @@ def _space(limits: Limits, target: Column) -> Space:
         )
     if len(inputs) > MAX_INPUTS:
         raise HushfitError(f"{len(inputs)} inputs are over the limit of {MAX_INPUTS}.")
-    labels = ["Specimen", *(column.label for column in inputs), target.label]
-    if len(set(map(simplified, labels))) < len(labels):
-        raise HushfitError(f"The sheet's columns would be {labels}. Give each its own name.")
+    _check_names([column.label for column in inputs])
     return limited(Space(inputs=inputs, allowed=(Allowed(0, 0),) * len(inputs)), limits)
 
 
@@ -82,26 +167,6 @@ def _column(label: str, values: list[str]) -> Column:
     return Column(label) if are_numbers else Column(label, tuple(dict.fromkeys(values)))
 
 
-def _spread_out(X: Floats, space: Space, count: int, rng: np.random.Generator) -> list[int]:
-    """Rows that crowd each other least, by the maximum projection criterion.
-
-    Two rows that are close in even one input count as crowded, so the plan stays useful when
-    only some of the inputs turn out to matter.
-    """
-    scaled = space.scaled(X)
-    is_category = [bool(column.levels) for column in space.inputs]
-    unavoidable = [1 / (len(allowed.levels) or count) for allowed in space.allowed]
-
-    def crowding(row: int) -> Floats:
-        gaps = abs(scaled - scaled[row])
-        felt = (np.where(is_category, gaps > 0, gaps) + unavoidable).prod(axis=1) ** -2.0
-        felt[row] = np.inf
-        return felt
-
-    chosen = rng.choice(len(X), count, replace=False).tolist()
-    crowded = np.array([crowding(row) for row in chosen])
-    for place in list(range(count)) * _EXCHANGES:
-        crowded[place] = 0
-        chosen[place] = int(crowded.sum(axis=0).argmin())
-        crowded[place] = crowding(chosen[place])
-    return chosen
+def _check_names(labels: list[str]) -> None:
+    if len(set(map(simplified, labels))) < len(labels):
+        raise HushfitError(f"The sheet's columns would be {labels}. Give each its own name.")

@@ -48,9 +48,9 @@ def fit_regressions(partition: Partition, settings: Settings = PAPER) -> Regress
         estimator = RegressionFamily(family, epsilon=settings.regression.epsilon)
         try:
             estimator.check(partition.original)
-            formulas[family] = covering(
-                estimator.fit_dataset(partition.augmented).formula_, partition
-            )
+            # Synthetic rows lie between an input's two levels, but are no evidence of a curve.
+            terms = estimator.polynomial(partition.training)
+            formulas[family] = covering(estimator.fit_terms(terms, partition.augmented), partition)
         except HushfitError as reason:
             inapplicable[family] = str(reason).removesuffix(" Choose another model.")
     return Regressions(

@@ -29,6 +29,8 @@ def describe_dataset(dataset: Dataset) -> list[str]:
     lines = describe_reading(dataset)
     for role, label, remark in column_roles(dataset):
         lines.append(f"{role + ':':8}{label}: {remark}")
+    if design := dataset.design:
+        lines.append(f"Design: {design.sentence}")
     return [*lines, *_by_reason("Columns left out", dataset.columns_left_out), *dataset.notices]
 
 
@@ -68,6 +70,7 @@ def description_record(dataset: Dataset) -> dict[str, Any]:
         "groups": None if dataset.groups is None else len(set(dataset.groups)),
         "grouping": dataset.grouping,
         "block": description.block,
+        "design": (design := dataset.design) and design.record(),
         "columns_left_out": {it.what: it.reason for it in description.unused},
         "rows_left_out": [asdict(it) for it in dataset.rows_left_out],
         "tables": [{"name": it.name, "reading": it.reading} for it in dataset.sources],

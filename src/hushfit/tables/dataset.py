@@ -9,6 +9,7 @@ from hushfit.arrays import Flags, Floats, Integers
 from hushfit.columns import Column
 from hushfit.tables.bounds import guess_bounds
 from hushfit.tables.description import ANOTHER_RESULT, Description, LeftOut, ResultColumn
+from hushfit.tables.designs import Design, recognise
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,6 +93,11 @@ class Dataset:
     def categories(self) -> tuple[int, ...]:
         """The positions of the inputs that are categories."""
         return tuple(index for index, column in enumerate(self.inputs) if column.levels)
+
+    @property
+    def design(self) -> Design | None:
+        """The designed experiment that the rows make, if they make one."""
+        return recognise(self.X, self.inputs)
 
     @property
     def is_simulated(self) -> bool:

@@ -44,6 +44,10 @@ def find_mixtures(X: Floats, inputs: Sequence[Column]) -> list[Mixture]:
     return mixtures
 
 
+def largest_mixture(X: Floats, inputs: Sequence[Column]) -> Mixture | None:
+    return max(find_mixtures(X, inputs), key=lambda mixture: len(mixture.shares), default=None)
+
+
 def _roundest(sums: Floats) -> float:
     """The total that was meant: 100, where the sums scatter from 99.8 to 100.1."""
     middle = float(np.median(sums))

@@ -134,7 +134,8 @@ def _check_values(table: Table, dataset: Dataset) -> None:
             f"In {table.name}, the target {target!r} is constant: {y[0]:g} in every row, "
             "so there is nothing to fit. Choose another column with --target."
         )
-    if (distinct := _count_distinct(np.column_stack([dataset.X, y]))) < MIN_DISTINCT_ROWS:
+    distinct = _count_distinct(np.column_stack([dataset.X, y]))
+    if distinct < MIN_DISTINCT_ROWS and not dataset.design:
         common = Counter(row.reason for row in dataset.rows_left_out).most_common(1)
         cause = "".join(f" Left out: {count} ({reason})." for reason, count in common)
         if not cause and len(table.fields) > max(MIN_DISTINCT_ROWS, 2 * len(table)):

@@ -1,9 +1,8 @@
-"""The best recipe for a target, the next specimens, and a first plan.
+"""The best recipe for a target, and the next specimens.
 
 The searches and the chart are slow to import, so they wait until they are asked for.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import urlencode
@@ -12,24 +11,20 @@ from fastapi import APIRouter, Response
 
 from hushfit.acoustics.figures import FIGURES
 from hushfit.app.forms import Form, Submitted
-from hushfit.app.pages import Chosen, Work, download, page
+from hushfit.app.pages import Chosen, Work, page
+from hushfit.app.recipe_forms import joined, row_limits, sheet
 from hushfit.app.workspace import Project
 from hushfit.columns import Column
-from hushfit.design.batch import Batch
 from hushfit.design.costs import parse_cost
 from hushfit.design.limits import Limits, limited
-from hushfit.design.plan import PlanRequest, first_plan
 from hushfit.design.proposal import Recipe
 from hushfit.design.request import DesignRequest, Requirement, Target
 from hushfit.design.space import Space
-from hushfit.errors import HushfitError
-from hushfit.limits import MAX_BATCH, MAX_INPUTS
+from hushfit.limits import MAX_BATCH
 from hushfit.model import Model
 from hushfit.model.acoustic.spectrum import SpectrumModel
 
 router = APIRouter()
-
-_LIMITS = ("from", "to", "only")
 
 
 @router.get("/projects/{name}/design")
@@ -95,61 +90,8 @@ def next_specimens(project: Chosen, form: Submitted) -> Response:
             with form.blaming("submit"):
                 batch = suggest(slicer.model, request)
     form.suggest({"count": 5})
-    return _sheet(batch, form) or page(
+    return sheet(batch, form) or page(
         "next.html", project=project, slicer=slicer, form=form, batch=batch
-    )
-
-
-@router.get("/plan")
-def plan(form: Submitted) -> Response:
-    rows = [row for row in range(MAX_INPUTS) if any(_texts(form, row, "name", *_LIMITS))]
-    batch = None
-    if form.values:
-        limits = Limits()
-        for row in rows:
-            with form.blaming(f"limits-{row}"):
-                if not (label := form.text(f"name-{row}")):
-                    raise HushfitError("Name this input.")
-                own = _limit(form, row, label)
-                if not own.levels and not all(_texts(form, row, "from", "to")):
-                    raise HushfitError("Give both ends of its range, or list its values.")
-                first_plan(PlanRequest(limits=own, count=1))
-                limits = _joined(limits, own)
-        request = PlanRequest(
-            limits=replace(limits, mixtures=tuple(filter(None, [form.text("mixture")]))),
-            count=form.whole("count", most=MAX_BATCH),
-            target=form.text("result") or None,
-        )
-        if not rows:
-            form.errors["limits-0"] = "Name at least one input, and give its range."
-        if not form.errors:
-            with form.blaming("submit"):
-                batch = first_plan(request)
-    shown = min(max(rows, default=1) + 4, MAX_INPUTS)
-    return _sheet(batch, form) or page("plan.html", form=form, batch=batch, rows=range(shown))
-
-
-def _texts(form: Form, row: int, *fields: str) -> list[str]:
-    return [form.text(f"{field}-{row}") for field in fields]
-
-
-def _limit(form: Form, row: int, label: str) -> Limits:
-    low, high, only = _texts(form, row, *_LIMITS)
-    if re.fullmatch(r"\d+,\d+", only):
-        raise HushfitError(f"Write {only.replace(',', '.')}, or else {only.replace(',', '; ')}.")
-    level = form.text(f"level-{row}")
-    return Limits(
-        fix=(f"{label}={level}",) if level else (),
-        ranges=(f"{label}={low}..{high}",) if low or high else (),
-        levels=(f"{label}={only}",) if only else (),
-    )
-
-
-def _joined(first: Limits, second: Limits) -> Limits:
-    return Limits(
-        fix=first.fix + second.fix,
-        ranges=first.ranges + second.ranges,
-        levels=first.levels + second.levels,
     )
 
 
@@ -158,9 +100,9 @@ def _limits(form: Form, space: Space) -> Limits:
     limits = Limits()
     for row, column in enumerate(space.inputs):
         with form.blaming(f"limits-{row}"):
-            own = _limit(form, row, column.label)
+            own = row_limits(form, row, column.label)
             limited(replace(space, mixtures=(), constraints=()), own)
-            limits = _joined(limits, own)
+            limits = joined(limits, own)
     if mixture := form.text("mixture"):
         limits = replace(limits, mixtures=(mixture,))
         with form.blaming("mixture"):
@@ -208,12 +150,3 @@ def _requirements(form: Form, others: list[Project]) -> Iterator[Requirement]:
 def _as_query(recipe: Recipe, inputs: int) -> str:
     texts = list(recipe.texts().values())[:inputs]
     return urlencode({f"input-{index}": text for index, text in enumerate(texts)})
-
-
-def _sheet(batch: Batch | None, form: Form) -> Response | None:
-    """The batch as a file, if that is what was asked for. The same form gives the same batch."""
-    if batch and form.text("sheet"):
-        number = batch.suggestions[0].specimen.rpartition("-")[0]
-        name = f"specimens-{number}.{'csv' if form.text('sheet') == 'csv' else 'xlsx'}"
-        return download(name, batch.file(name))
-    return None

@@ -62,6 +62,13 @@ def names_batches(field: Field) -> bool:
     return _FEWEST_BATCHES <= len(set(names)) < len(names) and not np.any(field.values % 1 > 0)
 
 
+def names_blocks(field: Field) -> bool:
+    """Whether it is a column named Block, with several rows to a block."""
+    names = set(map(folded, field.cells))
+    is_named = vocabulary.BLOCK.name(field.label) and not field.aside
+    return is_named and 2 <= len(names) <= len(field.cells) / 2 and not field.missing.any()
+
+
 def names_recipes(field: Field, settings: Sequence[Field]) -> bool:
     """Whether it is text such as Mix A, Mix A, Mix B, Mix B, which recurs only in replicates.
 

@@ -28,6 +28,7 @@ from hushfit.tables.guessing import bookkeeping
 from hushfit.tables.guessing.blanks import guess_blank
 from hushfit.tables.guessing.bookkeeping import CONSTANT, MOSTLY_EMPTY
 from hushfit.tables.guessing.evidence import is_named_as_result, is_named_as_setting, weigh
+from hushfit.tables.guessing.planned import planned
 from hushfit.tables.guessing.repeats import find_variables
 from hushfit.tables.guessing.results import find_results, refuse_to_slide
 from hushfit.tables.guessing.scatter import find_statistics
@@ -42,7 +43,6 @@ _GROUPS, _BLOCKS = "the groups", "the blocks"
 # More rows can overturn these reasons, and no others.
 _FOR_NOW = (CONSTANT, MOSTLY_EMPTY, Kind.EMPTY.value, _TOO_FEW, RECIPE_NAMES, _GROUPS, _BLOCKS)
 _MOST_CANDIDATES = 4 * MAX_INPUTS
-_NOTHING = Description(inputs=(), results=())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,8 +66,8 @@ def describe(table: Table, roles: Roles, claims: Claims, known: Description | No
         batch = replace(table, fields=tuple(filled)).take(np.flatnonzero(first))
         # What the first batch leaves in doubt, all of them together may settle.
         with suppress(TableError):
-            known = _guess(batch, roles, claims, _NOTHING)
-    return _guess(table, roles, claims, known or _NOTHING)
+            known = _guess(batch, roles, claims, planned(batch, roles))
+    return _guess(table, roles, claims, known or planned(table, roles))
 
 
 def _guess(table: Table, roles: Roles, claims: Claims, known: Description) -> Description:
@@ -123,6 +123,10 @@ def _named(table: Table, roles: Roles, known: Description, unused: dict[str, str
         batches = (it for it in table.fields if it.label not in taken and not it.aside)
         found = next((it.label for it in batches if bookkeeping.names_batches(it)), None)
         named = replace(named, group=found)
+    if not named.block:
+        taken = {*named.results, *named.inputs, *named.ignored, named.group, *known.labels}
+        blocks = (it.label for it in table.fields if bookkeeping.names_blocks(it))
+        named = replace(named, block=next((it for it in blocks if it not in taken), None))
     unused |= {
         label: why for label, why in ((named.group, _GROUPS), (named.block, _BLOCKS)) if label
     }

@@ -87,8 +87,8 @@ def _candidates(region: Region, order: str, columns: int, rng: np.random.Generat
         is_moved = np.eye(X.shape[1], dtype=np.bool_)[rng.choice(region.varied, len(X))]
         beside = np.where(is_moved, rng.permutation(X), X)
         starts = np.where(space.allows(beside)[:, None], beside, starts)
-        order = np.argsort(~(space.allows(beside) | space.allows(X)), kind="stable")
-        starts, X = starts.take(order, axis=0), X.take(order, axis=0)
+        on_grid_first = np.argsort(~(space.allows(beside) | space.allows(X)), kind="stable")
+        starts, X = starts[on_grid_first], X[on_grid_first]
     outer = _within_limits(starts, _balanced(X, region, rng), region)
     first = np.sort(np.unique(outer, axis=0, return_index=True)[1])
     return np.r_[outer[first[: 25 * columns]], inner]

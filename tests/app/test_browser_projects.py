@@ -120,7 +120,8 @@ def test_the_columns_of_pasted_cells_are_chosen_and_remembered(page, folder):
     expect(inputs).to_have_count(3)
     page.get_by_label("Result").select_option("Mass")
     expect(result).to_contain_text("Mass")
-    expect(page.get_by_role("checkbox", name="Heat", exact=True)).to_be_checked()
+    expect(page.get_by_role("checkbox", name="Heat", exact=True)).not_to_be_checked()
+    page.get_by_role("checkbox", name="Heat", exact=True).check()
     page.get_by_label("Groups").select_option("Shift")
     expect(page.get_by_role("checkbox", name="Shift")).not_to_be_checked()
     page.get_by_role("checkbox", name="<script>alert(1)</script>", exact=True).uncheck()
@@ -146,6 +147,7 @@ def test_the_columns_of_pasted_cells_are_chosen_and_remembered(page, folder):
         "block": None,
         "blank": [],
         "confirm": [],
+        "bounds": [],
     }
 
 

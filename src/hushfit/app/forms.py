@@ -17,7 +17,7 @@ from hushfit.errors import HushfitError
 from hushfit.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from hushfit.tables import ReadOptions, parse_value
 
-READING_FIELDS = ("encoding", "delimiter", "decimal", "sheet")
+READING_FIELDS = ("encoding", "delimiter", "decimal", "sheet", "transpose")
 # A browser forgets the chosen files when a page returns, so the last refused ones wait here.
 _WAITING: dict[str, list[Upload]] = {}
 
@@ -84,6 +84,7 @@ class Form:
             delimiter=self.values.get("delimiter") or None,
             decimal=self.text("decimal") or None,
             sheet=self.text("sheet") or None,
+            transpose=self.yes_or_no("transpose"),
         )
 
     def uploads(self) -> list[Upload]:

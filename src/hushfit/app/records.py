@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
 from hushfit.fitting import FitSettings
-from hushfit.tables import ReadOptions, Roles
+from hushfit.tables import Description, ReadOptions, Roles
 
 
 class Record(BaseModel):
@@ -38,6 +38,10 @@ class Choices(Record):
     FILE = "project.json"
     format_version: int = 2
     tables: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    """Those of the tables that are not in use, and can be put back."""
+    description: Description | None = None
+    """What the first tables were found to mean. Later batches are read against it."""
     reading: ReadOptions = ReadOptions()
     exceptions: dict[str, dict[str, Any]] = {}
     """By table: what must be read otherwise in one that was added later."""
@@ -59,16 +63,31 @@ class Choices(Record):
                 return stored | {"fit": fit | {"single_leaf": None}}
         return stored
 
+    @property
+    def in_use(self) -> tuple[str, ...]:
+        return tuple(name for name in self.tables if name not in self.removed)
+
     def reading_of(self, table: str) -> ReadOptions:
         return replace(self.reading, **self.exceptions.get(table, {}))
 
-    def with_tables(self, tables: list[str], reading: ReadOptions) -> Self:
+    def with_tables(self, tables: list[str], reading: ReadOptions, replacing: str = "") -> Self:
         """The first tables set the reading. Later ones keep how theirs differs."""
-        if not self.tables:
-            return self.but(tables=tuple(tables), reading=reading, exceptions={})
-        own = dict(asdict(reading).items() - asdict(self.reading).items())
-        exceptions = self.exceptions | dict.fromkeys(tables, own)
-        return self.but(tables=(*self.tables, *tables), exceptions=exceptions)
+        shared = self.reading if self.in_use else reading
+        own = dict(asdict(reading).items() - asdict(shared).items())
+        at = self.tables.index(replacing) + 1 if replacing in self.tables else len(self.tables)
+        return self.but(
+            tables=(*self.tables[:at], *tables, *self.tables[at:]),
+            removed=(*self.removed, replacing) if replacing in self.in_use else self.removed,
+            reading=shared,
+            exceptions=self.exceptions | dict.fromkeys(tables, own),
+        )
+
+
+class Fitted(Record):
+    """The choices that the project's model was made with."""
+
+    FILE = "fitted.json"
+    choices: Choices
 
 
 class Job(Record):

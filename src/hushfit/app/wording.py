@@ -8,6 +8,13 @@ _OPTIONS = {
     "inputs": ("inputs", "Inputs"),
     "ignore": ("ignore", "Columns to ignore"),
     "exclude": ("exclude", "Specimens to leave out"),
+    "group": ("group", "Groups"),
+    "block": ("block", "Blocks"),
+    "blank": ("blank", "Empty inputs mean"),
+    "confirm": ("confirm", "Far-out values are right in"),
+    "bounds": ("bounds", "Possible values"),
+    "transpose": ("transpose", "Each specimen is: A column"),
+    "no-transpose": ("transpose", "Each specimen is: A row"),
     "area": ("area", "Test area"),
     "volume": ("volume", "Receiving room volume"),
     "name": ("name", "Specimen’s name"),
@@ -30,7 +37,8 @@ _OPTIONS = {
     "minimize": ("goal", "Goal"),
 }
 _OPTION = re.compile(
-    rf"(?<![^\s(>])--({'|'.join(_OPTIONS)})\b(?: (point|comma|semicolon|linear|quadratic)\b)?"
+    rf"(?<![^\s(>])--({'|'.join(_OPTIONS)})\b"
+    r"(?: (point|comma|semicolon|linear|quadratic|zero|above|missing)\b)?"
 )
 # Remedies that a change of name alone would garble, or that only a command offers.
 _PHRASES = {
@@ -38,6 +46,7 @@ _PHRASES = {
     r"give the decimal mark with": "choose",
     r"Give (?=--delimiter)": "Choose ",
     r"--inputs (overrides|makes it a category)": r"a tick \1",
+    r"--target fits it": "a tick fits it",
     r"leave out --model [\w-]+": "choose “Automatic” as the --model",
     r"--minimize, --maximize or --price": "a --minimize",
     r", or give more --candidates": "",

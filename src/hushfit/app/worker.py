@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from hushfit.app.records import Choices, Job
+from hushfit.app.records import Choices, Fitted, Job
 from hushfit.app.workspace import Project
 from hushfit.errors import HushfitError
 from hushfit.garbage import collect_garbage_seldom
@@ -71,6 +71,7 @@ def _fit(project: Project, choices: Choices, reporter: _Reporter) -> None:
         write = partial(write_fit, fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter))
     reporter("Writing the report", 0, 1)
     write(project.folder)
+    Fitted(choices=choices).write(project.folder)
 
 
 def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
@@ -91,6 +92,7 @@ def _study(project: Project, choices: Choices, reporter: _Reporter) -> None:
         progress=reporter,
     )
     write(study)
+    Fitted(choices=choices).write(project.folder)
     if choices.audit:
         reporter.update(message=_AUDITING)
         write(study.audited(n_jobs=_ALL_CORES, progress=reporter))

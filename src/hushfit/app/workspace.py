@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from hushfit.app.jobs import Runner
 from hushfit.app.migration import with_kept_cautions
-from hushfit.app.records import Choices
+from hushfit.app.records import Choices, Fitted
 from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
@@ -25,7 +25,8 @@ from hushfit.model.acoustic import rubber_pu
 from hushfit.model.file import parse
 from hushfit.predicting import Predictions
 from hushfit.report.folder import REPORT_FILE
-from hushfit.tables import Dataset, ReadOptions, Table
+from hushfit.tables import Dataset, Description, ReadOptions, Table
+from hushfit.tables.naming import pinned
 
 if TYPE_CHECKING:
     from hushfit.study import Settings
@@ -34,7 +35,8 @@ STUDY_FILE = "study.toml"
 _TABLES = "tables"
 _SPECTRA = "spectra"
 _PREDICTIONS = "predictions"
-_NAMING = threading.RLock()
+CHANGING = threading.RLock()
+"""Held while a project's choices or files are read in order to be changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,13 @@ class Project:
 
     @property
     def is_simulated(self) -> bool:
-        return any("simulated" in name.casefold() for name in (self.name, *self.choices().tables))
+        return any("simulated" in name.casefold() for name in (self.name, *self.choices().in_use))
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the tables or the choices have changed since the app made the model."""
+        fitted = Fitted.read(self.folder)
+        return fitted is not None and self.has_model and fitted.choices != self.choices()
 
     @property
     def runner(self) -> Runner:
@@ -88,7 +96,9 @@ class Project:
         return _read(self._paths(choices), choices)
 
     def dataset(self, table: Table, choices: Choices) -> Dataset:
-        return make_dataset(table, choices.roles, area_m2=choices.area_m2)
+        return make_dataset(
+            table, choices.roles, known=choices.description, area_m2=choices.area_m2
+        )
 
     def study_settings(self) -> "Settings":
         from hushfit.study import Settings
@@ -96,15 +106,50 @@ class Project:
         path = self.folder / STUDY_FILE
         return Settings.read(path) if path.exists() else Settings()
 
-    def add_tables(self, uploads: Sequence[Upload], reading: ReadOptions) -> None:
+    def add_tables(
+        self, uploads: Sequence[Upload], reading: ReadOptions, replacing: str = ""
+    ) -> None:
         """Nothing is kept unless the uploads can be read, and go with the earlier tables."""
-        with _NAMING:
-            earlier = self.choices()
+        with CHANGING:
+            earlier = self._pinned(self.choices())
             with staged(uploads, taken=_names_in(self.folder / _TABLES)) as paths:
-                choices = earlier.with_tables([path.name for path in paths], reading)
-                refuse_room_levels(_read([*self._paths(earlier), *paths], choices))
-                write_files({self.folder / _TABLES / new.name: new.read_bytes() for new in paths})
-            choices.write(self.folder)
+                choices = earlier.with_tables([path.name for path in paths], reading, replacing)
+                new = {path.name: path for path in paths}
+                table = _read([new.get(it.name, it) for it in self._paths(choices)], choices)
+                refuse_room_levels(table)
+                write_files(
+                    {self.folder / _TABLES / it: path.read_bytes() for it, path in new.items()}
+                )
+            choices.but(description=self._settled(earlier, table)).write(self.folder)
+
+    def use_table(self, name: str, *, is_used: bool) -> None:
+        """Its file stays in the folder either way: it may be the only copy of pasted cells."""
+        with CHANGING:
+            choices = self._pinned(self.choices())
+            removed = [it for it in choices.removed if it != name] + [name] * (not is_used)
+            choices = choices.but(removed=tuple(removed))
+            (choices if choices.in_use else choices.but(description=None)).write(self.folder)
+
+    def _pinned(self, choices: Choices) -> Choices:
+        """With the specimens that it names by row named so that other tables cannot move them."""
+        with suppress(HushfitError):
+            if choices.in_use and (choices.roles.exclude or choices.test_rows):
+                table = self.table(choices)
+                return choices.but(
+                    roles=replace(choices.roles, exclude=pinned(table, choices.roles.exclude)),
+                    test_rows=", ".join(pinned(table, [choices.test_rows])),
+                )
+        return choices
+
+    def _settled(self, earlier: Choices, table: Table) -> Description | None:
+        """What the earlier tables mean, if `table` only adds a batch to them."""
+        with suppress(HushfitError):
+            if (
+                earlier.in_use
+                and table.batches.max() > (before := self.table(earlier)).batches.max()
+            ):
+                return make_dataset(before, known=earlier.description).description
+        return None
 
     def predictions(self) -> dict[str, Path]:
         """The predicted tables, by their files' names."""
@@ -112,7 +157,7 @@ class Project:
 
     def add_predictions(self, recipes: Upload, predictions: Predictions) -> tuple[str, ...]:
         """Keep them as a workbook and as CSV, under new names that are returned."""
-        with _NAMING:
+        with CHANGING:
             hint = f"{recipes.folder_name(())}-predicted.csv"
             name = Upload(hint, recipes.content).file_name(self.predictions())
             paths = [self.folder / _PREDICTIONS / it for it in (f"{name[:-4]}.xlsx", name)]
@@ -120,7 +165,7 @@ class Project:
         return tuple(path.name for path in paths)
 
     def _paths(self, choices: Choices) -> list[Path]:
-        return [self.folder / _TABLES / Path(name).name for name in choices.tables]
+        return [self.folder / _TABLES / Path(name).name for name in choices.in_use]
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,14 +188,14 @@ class Workspace:
         return Project(self.folder / name) if is_known else None
 
     def add_project(self, uploads: Sequence[Upload], reading: ReadOptions) -> Project:
-        with _NAMING:
+        with CHANGING:
             project = self._new_project(uploads[0])
             project.add_tables(uploads, reading)
         return project
 
     def add_model(self, upload: Upload) -> Project:
         parse(upload.content, name=upload.file_name())
-        with _NAMING:
+        with CHANGING:
             project = self._new_project(upload)
             write_files({project.folder / MODEL_FILE: upload.content})
         return project
@@ -160,7 +205,7 @@ class Workspace:
         return {folder.name: folder for folder in _folders_with(self.folder / _SPECTRA, "")}
 
     def add_rating(self, upload: Upload, contents: Mapping[str, str | bytes]) -> str:
-        with _NAMING:
+        with CHANGING:
             folder = self.folder / _SPECTRA / upload.folder_name(_names_in(self.folder / _SPECTRA))
             files = {folder / name: content for name, content in contents.items()}
             write_files(files | {folder / _TABLES / upload.file_name(): upload.content})

@@ -110,15 +110,42 @@ addEventListener("pageshow", () => {
   document.querySelector("[aria-busy]")?.removeAttribute("aria-busy");
 });
 
-// Morphing leaves alone the controls that the user has touched, but a new result or a new
-// reading of the table chooses the columns afresh.
-document.addEventListener("htmx:after:swap", ({ detail }) => {
-  const changed = detail.ctx.sourceEvent?.target;
-  if (changed?.form?.id !== "choices" || changed.type === "checkbox") return;
-  for (const box of document.getElementsByName("inputs")) box.checked = box.defaultChecked;
-  for (const select of document.querySelectorAll("#target, #group")) {
-    select.value = select.querySelector("[selected]")?.value ?? "";
+// The Data page stores only what the user changes, one request at a time. An answer that was
+// overtaken by a later change is dropped, so that it cannot undo that change.
+let isSaving = false;
+let isOvertaken = false;
+let beingTyped = null;
+
+function save() {
+  isOvertaken = isSaving;
+  if (isSaving) return;
+  isSaving = true;
+  byId("choices").dispatchEvent(new Event("save"));
+}
+
+function showWhatIsStored(form) {
+  for (const control of form.elements) {
+    if (control.type === "checkbox") control.checked = control.defaultChecked;
+    else if (control.options) control.value = control.querySelector("[selected]")?.value ?? "";
+    else if ("defaultValue" in control && control !== beingTyped) control.value = control.defaultValue;
   }
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.id === "choices") beingTyped = target;
+});
+document.addEventListener("change", ({ target }) => {
+  if (target.form?.id !== "choices") return;
+  beingTyped = null;
+  const value = target.type === "checkbox" ? `${target.name}=${target.value}` : target.name;
+  target.form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "changed", value }));
+  save();
+});
+document.addEventListener("htmx:before:swap", (event) => isOvertaken && event.preventDefault());
+document.addEventListener("htmx:after:swap", () => byId("choices") && showWhatIsStored(byId("choices")));
+document.addEventListener("htmx:finally:request", () => {
+  isSaving = false;
+  if (isOvertaken) setTimeout(save);
 });
 
 // Morphing leaves a section closed, even one that now holds a fault.

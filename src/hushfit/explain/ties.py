@@ -1,4 +1,4 @@
-"""Inputs that move together in a table, so that no model can tell their effects apart."""
+"""Inputs that move together in a table, and terms that cancel: effects that cannot be parted."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
+from hushfit.formula import Formula, evaluate
 from hushfit.formula.features import feature_matrix, features_of
 
 # For a pair, this is a correlation of 0.9.
@@ -29,6 +30,14 @@ def tied_inputs(X: Floats, inputs: Sequence[Column]) -> tuple[tuple[int, ...], .
             touched = [other for other in ties if other & tie]
             ties = [other for other in ties if not other & tie] + [tie.union(*touched)]
     return tuple(sorted(tuple(sorted(tie)) for tie in ties))
+
+
+def cancellation(formula: Formula, X: Floats) -> float:
+    """How many times as much the widest-ranging term varies over the rows as the terms' sum."""
+    terms = np.array([it.weight * evaluate(it.gene, X) for it in formula.unscaled().terms])
+    if not terms.size or not np.isfinite(terms).all() or not np.ptp(terms.sum(axis=0)):
+        return 1.0
+    return float(terms.std(axis=1).max() / terms.sum(axis=0).std())
 
 
 def _tie_of(feature: int, correlations: Floats, owners: Integers, rows: int) -> set[int]:

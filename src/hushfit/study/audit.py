@@ -9,6 +9,7 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.errors import HushfitError
+from hushfit.estimators.choices import FAMILIES
 from hushfit.estimators.formula import FormulaRegressor
 from hushfit.parallel import Progress, no_progress, run_tasks
 from hushfit.study.contender import TITLES, Contender
@@ -39,6 +40,8 @@ class Audit:
     """The same splits with no synthetic rows. Empty if SMOTE added none in any fold."""
     against_formula: dict[str, Difference]
     """A family's RMSE minus the formula's."""
+    against_multigene: dict[str, Difference]
+    """A regression's RMSE minus that of the multigene protocol."""
     smote_effect: dict[str, Difference]
     """RMSE with SMOTE minus RMSE without."""
 
@@ -103,6 +106,11 @@ def run_audit(
         held_out=held_out,
         without_smote=without,
         against_formula={name: difference(it, formula) for name, it in families.items()},
+        against_multigene={
+            name: difference(held_out[name], held_out["multigene"])
+            for name in FAMILIES
+            if name in held_out
+        },
         smote_effect={
             name: difference(it, without[name]) for name, it in families.items() if name in without
         },

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from hushfit import __version__
+from hushfit.explain.ties import cancellation
 from hushfit.formula import Formula
 from hushfit.report.table import listed, number, quantity
 from hushfit.study import Audit, Study
@@ -14,6 +15,7 @@ PAPER = (
     "Data-Driven Framework for Predicting Airborne Sound Insulation of Recycled "
     "Rubber–Polyurethane Composite Panels"
 )
+_CANCELLING = 3
 
 
 def readable(formula: Formula, study: Study) -> Formula:
@@ -50,8 +52,14 @@ def verdicts(study: Study) -> list[str]:
             f"The refitted equations had no finite value on {missing} of {len(study.dataset.y)} "
             "unseen rows. Those are scored as guesses of the mean."
         )
+    if (ratio := cancellation(study.multigene.final.formula, study.dataset.X)) >= _CANCELLING:
+        found.append(
+            f"The equation's terms largely cancel: one varies {ratio:,.0f} times as much as their "
+            "sum. No term means anything alone, and rounding the constants changes the result."
+        )
     if study.audit:
         found += [
+            _against_regressions(study, study.audit),
             _lowest(study, study.audit),
             _against_fit(study, study.audit),
             _of_smote(study.audit),
@@ -83,6 +91,19 @@ def _lowest(study: Study, audit: Audit) -> str:
     )
 
 
+def _against_regressions(study: Study, audit: Audit) -> str:
+    """The simplest regression that the final equation does not clearly beat."""
+    for name, difference in audit.against_multigene.items():
+        if not difference.lower > 0:
+            error = quantity(audit.held_out[name].scores.rmse, study.dataset.target.unit)
+            how = "is clearly better than" if difference.upper < 0 else "ties with"
+            return (
+                f"On unseen rows, {TITLES[name].lower()} regression scored {error}, and {how} "
+                "the multigene protocol: the search gained nothing here."
+            )
+    return "On unseen rows, the multigene protocol clearly beat every regression."
+
+
 def _against_fit(study: Study, audit: Audit) -> str:
     difference = audit.against_formula["multigene"]
     verdict = "these specimens cannot tell the two apart"
@@ -91,7 +112,11 @@ def _against_fit(study: Study, audit: Audit) -> str:
     elif difference.upper < 0:
         verdict = "the multigene protocol is clearly better"
     error = quantity(audit.held_out["formula"].scores.rmse, study.dataset.target.unit)
-    return f"On the same unseen rows, the formula of hushfit fit scored {error}: {verdict}."
+    return (
+        f"On the same unseen rows, the formula of hushfit fit scored {error}: {verdict}. But it "
+        "was fitted to all of each fold's other rows, and its rivals, as the paper has it, to "
+        f"{study.settings.split.training_share:.0%} of them."
+    )
 
 
 def _of_smote(audit: Audit) -> str:

@@ -67,6 +67,8 @@ def weigh(fields: Sequence[Field], settled: Mapping[str, bool]) -> list[Evidence
         trust = _trust([design[k] for k in causes], [found[k].following for k in left])
         # Nor does a measurement fall on a few balanced levels, whatever it follows from.
         by_following = -2.0 if is_tied else trust * (6 * following * (levels[at] > -6) - 1)
+        if following == 1 and not is_tied and len(causes) > 1 and levels[at] >= 0:
+            by_following = max(by_following, -_PRIOR)  # So close a fit is worth a question.
         if found and found[-1].total > 1 and names[at - 1] > 2 and levels[at] > -3:
             by_following = max(by_following, 5 * _following(columns[at], [columns[at - 1]])[0] - 1)
         is_odd_one = levels[at] >= 0 and bool(causes) and all(levels[k] < 0 for k in causes)

@@ -12,23 +12,24 @@ import time
 from pathlib import Path
 
 import numpy as np
-from simulated_panels import MATERIALS, simulate, to_csv
+import simulated_panels as panels
+import simulated_plates as plates
 
 from hushfit.fitting.spectra import fit_spectrum
 from hushfit.measurements.panels import load_dataset
-from hushfit.model.acoustic.curves import SHEET
+from hushfit.model.acoustic.curves import PLATE, SHEET
 
 ROWS, FRESH = 36, 200
 HEADER = (
-    "| Material | Model | Mass law | Mean spectrum | Worst share | Within half | Sheet chosen "
+    "| Material | Model | Mass law | Mean spectrum | Worst share | Sheet, plate chosen "
     "| Fresh panels | Coverage | CPU, s |"
 )
 
 
-def trial(material, seed, folder, thickness):
-    X, spectra = simulate(material, ROWS + FRESH, seed)
+def trial(simulation, material, seed, folder, thickness):
+    X, spectra = simulation.simulate(material, ROWS + FRESH, seed)[:2]
     path = folder / "simulated.csv"
-    text = to_csv(X[:ROWS], spectra[:ROWS]).replace("Thickness (mm)", thickness)
+    text = simulation.to_csv(X[:ROWS], spectra[:ROWS]).replace("Thickness (mm)", thickness)
     path.write_text(text, encoding="utf-8")
     started = time.process_time()
     result = fit_spectrum(load_dataset([path]))
@@ -42,6 +43,7 @@ def trial(material, seed, folder, thickness):
         **errors,
         "share": errors.pop("spectrum") / min(errors.values()),
         "sheet": result.model.method == SHEET,
+        "plate": result.model.method == PLATE,
         "fresh": np.sqrt(np.mean((curves.predicted[given] - fresh) ** 2)),
         "coverage": np.mean((curves.lower[given] <= fresh) & (fresh <= curves.upper[given])),
         "seconds": seconds,
@@ -49,19 +51,23 @@ def trial(material, seed, folder, thickness):
 
 
 def main(seeds=5):
-    cases = [(name, material, "Thickness (mm)") for name, material in MATERIALS.items()]
-    cases.append(("rubber crumb, mass unknown", MATERIALS["rubber crumb"], "Mould"))
+    cases = [(name, panels, it, "Thickness (mm)") for name, it in panels.MATERIALS.items()]
+    cases.append(("rubber crumb, mass unknown", panels, panels.MATERIALS["rubber crumb"], "Mould"))
+    cases += [
+        (f"plates: {name}", plates, it, "Thickness (mm)") for name, it in plates.THEORIES.items()
+    ]
     print(HEADER, "|---" * (HEADER.count("|") - 1) + "|", sep="\n")
     with tempfile.TemporaryDirectory() as folder:
-        for name, material, thickness in cases:
-            trials = [trial(material, seed, Path(folder), thickness) for seed in range(seeds)]
+        for name, simulation, material, thickness in cases:
+            trials = [
+                trial(simulation, material, seed, Path(folder), thickness) for seed in range(seeds)
+            ]
             found = {key: np.array([each[key] for each in trials]) for key in trials[0]}
             cells = [
                 name,
                 *(f"{found[key].mean():.2f}" for key in ("spectrum", "mass_law", "mean")),
                 f"{found['share'].max():.2f}",
-                f"{np.sum(found['share'] <= 0.5)} of {seeds}",
-                f"{found['sheet'].sum()} of {seeds}",
+                f"{found['sheet'].sum()}, {found['plate'].sum()}",
                 f"{found['fresh'].mean():.2f}",
                 f"{found['coverage'].mean():.0%}",
                 f"{np.median(found['seconds']):.1f}",

@@ -92,6 +92,15 @@ QUESTIONS = {
     "may be of the two rooms": (down({"L1": L1, "L2": L2, "T1": 2 * T, "T2": T}), ROOM),
     "5.96 dB at 500 Hz is far": (down(LEVELS | {"L2": changed(L2, 500, 5.96)}), ROOM),
     "15 s at 160 Hz is far": (down(LEVELS | {"T": changed(T, 160, 15)}), ROOM),
+    "10 dB from the other mic": (
+        down({"L1": L1, "L2 mic 1": L2, "L2 mic 2": L2 - 10, "T": T}),
+        ROOM,
+    ),
+    "as both 0.8 and 1.9": (
+        "\n".join(f"Panel {area}\nArea (m2),{area}\n{down(LEVELS)}" for area in (0.8, 1.9)),
+        ROOM[2:],
+    ),
+    "of one measurement": (down(LEVELS | {"L2 (2)": L2 - 1}), ROOM),
     "not known to be positions": (down({"L1": L1, "L2 1": L2, "L2 2": L2 - 10, "T": T}), ROOM),
 }
 
@@ -132,10 +141,12 @@ def test_what_is_not_r_is_named_and_gets_no_sheet(run, tmp_path, text, holds):
         (case("reference-column"), {"input": "30"}),
         (case("spectra-phantom-rows"), {"Thin": "33", "Thick": "39"}),
         (across({"A": R}) + "\nThickness,20\nOperator,AB\n", {"A": "30"}),
+        (",A,B\n" + down({"R": R, "Q": R + 10}).replace("Q", "R"), {"A": "30", "B": "40"}),
+        (down({"Door": R, "Humidity": np.linspace(50, 52, 21)}), {"Door": "30"}),
         (down({"R": R, "Ln": L2}), {"input": "30"}),
         (down(dict.fromkeys(["T1", "Noise wall"], R)), {"T1": "30", "Noise wall": "30"}),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_only_the_spectra_of_r_are_rated(run, text, right):
     assert ratings(run("rate", text)) == right

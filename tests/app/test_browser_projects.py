@@ -247,7 +247,7 @@ def test_pasted_spectra_are_rated_and_get_their_sheets(page):
     page.get_by_label("Client").fill(client_name)
     press(page, "Rate the spectra")
     expect(page.frame_locator("iframe").get_by_text(client_name)).to_be_visible()
-    (rating,) = csv.DictReader(fetch(page, "Download the ratings").decode("utf-8-sig").splitlines())
+    (rating,) = csv.DictReader(fetch(page, "The ratings as CSV").decode("utf-8-sig").splitlines())
     assert (rating["specimen"], rating["rw"]) == ("Wall", "54")
 
     page.get_by_text("Single sheets").click()

@@ -111,12 +111,24 @@ def test_a_formula_without_skill_is_flagged_on_its_calculator(folder, client, mo
     assert "Do not use it" not in client.get(project.url).text
 
 
-def test_a_spectrum_model_is_shown_through_its_ratings(folder, client):
+def test_a_spectrum_model_shows_its_curves(folder, client):
     table = sample("recipes_with_spectra_simulated.csv")
     project = Workspace(folder).add_project([table], ReadOptions())
     assert "Rw is rated from the bands" in client.get(f"{project.url}/data").text
     assert run_here(project, spectrum=True, fit=FitSettings(model="linear")).state == "finished"
-    assert "Predicted Rw" in client.get(project.url).text
+    model = project.slicer().model
+    recipe = {f"input-{at}": value for at, value in enumerate(model.specimens.X[4])}
+    rw = int(model.predict(model.specimens.X[4:5])[0])
+    for shown in (
+        client.get(project.url, params=recipe),
+        client.get(f"{project.url}/answer/{project.model_version}", params=recipe),
+        client.post(f"{project.url}/predict", files={"files": ("all.csv", table.content)}),
+    ):
+        assert f"(C; C<sub>tr</sub>) = {rw} (" in shown.text
+        assert "Nearest specimen, measured: Sim05" in shown.text
+    assert "so no curve" in client.get(project.url, params={"input-0": "900"}).text
     assert "more than a formula" in client.get(f"{project.url}/downloads").text
     request = {"rating": "Rw+Ctr", "at-least": "20"}
-    assert "Rw+Ctr (dB) of at least 20" in client.get(f"{project.url}/design", params=request).text
+    designed = client.get(f"{project.url}/design", params=request).text
+    assert "Rw+Ctr (dB) of at least 20" in designed
+    assert "Predicted R against frequency" in designed

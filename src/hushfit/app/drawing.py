@@ -69,7 +69,10 @@ def enclosing(span: tuple[float, float], arrays: Iterable[Floats]) -> tuple[floa
 
 def curve(effect: Effect, result: Axis) -> Curve:
     x = np.linspace(0, 100, len(effect.values)).round(1)
-    y, top, bottom = result(np.array([effect.predicted, effect.upper, effect.lower]))
+    return trace(x, *result(np.array([effect.predicted, effect.upper, effect.lower])))
+
+
+def trace(x: Floats, y: Floats, top: Floats, bottom: Floats) -> Curve:
     known = np.isfinite(y)
     lines = (np.column_stack([x[run], y[run]]) for run in _runs(known))
     bands = (

@@ -77,7 +77,7 @@ def command(
     frequency bands are rated, for Rw. A different model already in DIR is kept.
     """
     from hushfit.files import MODEL_FILE
-    from hushfit.measurements.panels import load_dataset
+    from hushfit.measurements.panels import Panels, load_dataset
     from hushfit.report.folder import REPORT_FILE, check_folder
     from hushfit.tables import describe_dataset
 
@@ -85,6 +85,8 @@ def command(
     folder = out or Path(f"hushfit-{tables[0].stem}")
     check_folder(folder, inputs=tables)
     notify(*describe_dataset(dataset))
+    if isinstance(dataset, Panels) and dataset.bands and not spectrum:
+        notify("The table has bands. To predict whole curves, and not only Rw, add --spectrum.")
 
     from hushfit.fitting import FitSettings
 

@@ -5,6 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hushfit._search.gaussian_process import GaussianProcess
+from hushfit.acoustics.diagnosis import Limit, curve_shapes
+from hushfit.acoustics.physics import mass_law
+from hushfit.acoustics.plates import fit_plates
+from hushfit.acoustics.plausibility import local_trend
+from hushfit.acoustics.rating import rate
 from hushfit.arrays import Floats, Integers, deviations, sample_rows
 from hushfit.columns import Column
 from hushfit.estimators.base import FormulaEstimator
@@ -13,10 +18,13 @@ from hushfit.formula.features import feature_matrix, features_of
 from hushfit.measurements.band_columns import BandColumns
 from hushfit.model.acoustic.curves import (
     COMPONENTS,
+    PLATE,
     SHEET,
     Correction,
     Curves,
     MainComponent,
+    Outline,
+    Plate,
     Sheet,
     likeness,
 )
@@ -27,6 +35,7 @@ from hushfit.validation import make_folds, replicate_groups, splits
 
 _LEVEL_COLUMNS = {
     SHEET: Column("Log flow resistance (ln Pa·s/m)"),
+    PLATE: Column("Log critical frequency (ln Hz)"),
     COMPONENTS: Column("Level (dB)"),
 }
 
@@ -39,6 +48,8 @@ _LOG_RESISTANCES = np.log([1e1, 1e7])
 # Beyond some resistance a sheet is airtight and fits no better. This price finds that point.
 _PRICE_DB2_PER_LOG = 0.1
 _NARROWINGS = 20
+# A curve that keeps closer than this to the slope of the mass law shows no critical frequency.
+_SAG_DB = 4
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -61,9 +72,10 @@ def fit_spectra(
     features = feature_matrix(features_of(dataset.inputs), dataset.X)
     rows = _Rows(dataset, features, bands.values, bands.frequencies_hz, panel, seed)
     sample = rows.sample()
-    can_choose = panel.mass and replicate_groups(sample.dataset.X, sample.dataset.groups).max() > 1
-    trials = {name: sample.trial(name) for name in _LEVEL_COLUMNS} if can_choose else {}
-    method = min(trials, key=trials.__getitem__, default=SHEET if panel.mass else COMPONENTS)
+    methods = sample.methods()
+    can_choose = methods[1:] and replicate_groups(sample.dataset.X, sample.dataset.groups).max() > 1
+    trials = {name: sample.trial(name) for name in methods} if can_choose else {}
+    method = min(trials, key=trials.__getitem__, default=methods[0])
     base, levels = rows.base(method)
     problem = replace(dataset, target=_LEVEL_COLUMNS[method], y=levels)
     formula = estimator.fit_dataset(problem).formula_
@@ -91,16 +103,37 @@ class _Rows:
     def sample(self) -> "_Rows":
         return self.take(sample_rows(len(self.features), _MOST_CENTRES, self.seed))
 
-    def base(self, method: str) -> tuple[Sheet | MainComponent, Floats]:
+    def methods(self) -> list[str]:
+        """A physical outline is tried only if the curves allow what its formula would claim."""
+        if not self.panel.mass:
+            return [COMPONENTS]
+        shapes = curve_shapes(rate(self.bands_hz, self.values_db))
+        dipped, flat = (shapes.count(it) / len(shapes) for it in (Limit.STIFFNESS, Limit.LEAK))
+        sagging = np.mean(np.ptp(local_trend(self.excess_db()), axis=1) > _SAG_DB)
+        is_allowed = {SHEET: dipped < 0.5, PLATE: flat < 0.5 and sagging > 0.25, COMPONENTS: True}
+        return [method for method in is_allowed if is_allowed[method]]
+
+    def excess_db(self) -> Floats:
+        """R less the mass law."""
+        assert self.panel.mass
+        mass = self.panel.mass.of(self.dataset.X)
+        return self.values_db - mass_law(mass, self.bands_hz, self.panel.window)
+
+    def base(self, method: str) -> tuple[Outline, Floats]:
         """The outline of every spectrum, and the level at which it best fits each."""
         if method == SHEET:
             sheet = Sheet(self.bands_hz, self.panel)
             return sheet, _log_resistances(sheet, self.dataset.X, self.values_db)
+        if method == PLATE:
+            assert self.panel.mass
+            mass = self.panel.mass.of(self.dataset.X)
+            dip, critical_hz = fit_plates(self.bands_hz, mass, self.excess_db())
+            return Plate(self.bands_hz, self.panel, dip), np.log(critical_hz)
         axis = _principal_axes(self.values_db)[0]
         shape = axis * np.copysign(np.sqrt(len(axis)), axis.sum())
         return MainComponent(shape), self.values_db @ shape / len(axis)
 
-    def corrected(self, base: Sheet | MainComponent, levels: Floats) -> Curves:
+    def corrected(self, base: Outline, levels: Floats) -> Curves:
         left_over = self.values_db - base.outline(self.dataset.X, levels)
         correction = _correction(np.column_stack([self.features, levels]), left_over)
         return Curves(bands_hz=self.bands_hz, base=base, correction=correction)

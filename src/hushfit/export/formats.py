@@ -56,8 +56,9 @@ def export(model: Model, to: str) -> tuple[str, str | bytes]:
         raise HushfitError(f"There is no export to {to!r}. Choose from {', '.join(FORMATS)}.")
     if isinstance(model, SpectrumModel):
         raise HushfitError(
-            "A spectrum model is more than a formula, so it cannot be exported. Tabulate it with "
-            "`hushfit predict --out`, or fit without --spectrum for a formula of Rw."
+            "A spectrum model is more than a formula, so it cannot be exported. For a formula of "
+            "Rw, fit the same table without --spectrum; --target Rw+Ctr or STC gives one of that. "
+            "`hushfit predict --out` tabulates the curves."
         )
     name, write = _WRITERS[to]
     return name, write(model)

@@ -50,7 +50,7 @@ class SpectrumResult:
     held_out: dict[str, Rival]
     """By name: "spectrum", "mean" and, if every surface mass is known, "mass_law"."""
     trials: dict[str, float]
-    """What the method was chosen by. Being the better of two, the lower figure flatters it."""
+    """What the method was chosen by. Being the best of several, the lowest figure flatters it."""
 
     @property
     def diagnosis(self) -> Diagnosis | None:

@@ -1,5 +1,6 @@
 """Band values from a user's file, with the bands in columns or in rows."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from hushfit.measurements import headers
 from hushfit.measurements.band_cells import FEWEST_BANDS, count_bands, impossible_value
 from hushfit.measurements.bands_across import read_across
 from hushfit.measurements.bands_down import read_down
-from hushfit.measurements.fields import stated_fields
+from hushfit.measurements.fields import UNITS, field_of, stated_fields
 from hushfit.measurements.formats import with_formats
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables import Grid, ReadOptions, read_grid
@@ -54,8 +55,18 @@ def _band_counts(grid: Grid) -> tuple[list[int], list[int]]:
 def _with_statements(spectra: Spectra, outside: Sequence[Sequence[str]]) -> Spectra:
     """What is said once, above or below the table, holds for each series that is silent on it."""
     details, silent = dict(spectra.details), [""] * len(spectra.names)
-    for label, text in stated_fields(outside).items():
-        details[label] = [own or text for own in details.get(label, silent)]
+    stated = defaultdict(set)
+    for row in outside:
+        for label, text in stated_fields([row]).items():
+            stated[label].add(text)
+    for label, (text, *others) in ((label, sorted(texts)) for label, texts in stated.items()):
+        if not others:
+            details[label] = [own or text for own in details.get(label, silent)]
+        elif field_of(label) in UNITS:
+            raise TableError(
+                f"{spectra.source.name} gives {label!r} as both {text} and {others[0]}. Give each "
+                "specimen's beside its values, or put each specimen in a file of its own."
+            )
     filled = ([cell for cell in row if cell] for row in outside)
     captions = tuple(cells[-1] for cells in filled if _is_caption(cells))
     return replace(spectra, details=details, captions=captions)

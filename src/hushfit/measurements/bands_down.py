@@ -138,7 +138,12 @@ def _groups(
         for at, name in enumerate(names)
         if name and at not in (labels, *usual) and not is_number(grid.rows[body[0]][at] or "0")
     ]
-    for keys in ([], *(usual + words[:count] for count in range(len(words) + 1))):
+    alone = [
+        at
+        for at in usual
+        if headers.is_specimen(names[at]) and _is_steady(grid, {(): list(body)}, at)
+    ]
+    for keys in (alone, *(usual + words[:count] for count in range(len(words) + 1))):
         groups, last = defaultdict(list), ("",) * len(keys)
         for row in body:
             key = tuple(grid.rows[row][at] for at in keys)

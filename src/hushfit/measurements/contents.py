@@ -1,6 +1,7 @@
 """Which series of a file are the sound reduction index R, and what the others seem to be."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from hushfit.arrays import Flags, Floats
 from hushfit.errors import TableError
 from hushfit.measurements import headers, vocabulary
 from hushfit.measurements.descriptions import descriptions, said_under
+from hushfit.measurements.fields import field_of
 from hushfit.measurements.labels import Label, Quantity, read_label, says_what_it_is, whole_words
 from hushfit.measurements.spectra import Spectra
 from hushfit.wording import abridged
@@ -26,6 +28,7 @@ _LEAST_R_DB, _MOST_R_DB, _MOST_COEFFICIENT = -4, 100, 1.3
 _FALL_DB, _RISE_DB, _DECAY_FALL = 4, 6, 1.3
 _MOST_BESIDE_R = 7
 _NOTHING = Label()
+_AFTER_NAME = re.compile(r"(?<=\w) R(?: \(dB\))?$")
 
 
 def only_r(spectra: Spectra, *, as_given: bool = False) -> Spectra:
@@ -40,10 +43,12 @@ def only_r(spectra: Spectra, *, as_given: bool = False) -> Spectra:
         ((what, _),) = Counter(others.values()).most_common(1)
         first = next(series for series, its in others.items() if its == what)
         raise _not_r(spectra, what, f"see {spectra.cited(first)}", _remedy(what))
-    notices = [
-        f"Left out {abridged([spectra.cited(at) for at in others if others[at] == what])}: {what}."
-        for what in dict.fromkeys(others.values())
-    ]
+    cited, are_runs = defaultdict(list), len(set(spectra.headings)) > 1
+    for series, what in others.items():
+        # Where runs of bands stand side by side, every row has each of them.
+        run = spectra.headings[series] * (are_runs and spectra.places[series].startswith("row"))
+        cited[what].append(f"the bands under {run!r}" if run else spectra.cited(series))
+    notices = [f"Left out {abridged(list(dict.fromkeys(own)))}: {it}." for it, own in cited.items()]
     spectra = spectra.take(kept) if others else spectra
     if not as_given:
         _check_values(spectra, np.array(says_r)[kept], AS_GIVEN)
@@ -114,6 +119,7 @@ def _others(spectra: Spectra, labels: list[Label]) -> Iterator[tuple[int, str]]:
     is_report = 0 < len(labels) <= (1 + _MOST_BESIDE_R) * bare_r
     # An analyser labels its bands LZeq, whatever was later typed below them.
     is_template = len(set(spectra.headings)) == 1 and spectra.headings[0] not in spectra.names
+    is_detail = {text: bool(field_of(text)) for text in set(spectra.headings)}
     for series, label in enumerate(labels):
         quantity, name = label.quantity, spectra.names[series]
         if quantity is Quantity.R:
@@ -121,6 +127,8 @@ def _others(spectra: Spectra, labels: list[Label]) -> Iterator[tuple[int, str]]:
                 yield series, _SUMMARY
         elif contours[series] and (not contours.all() or _is_called_reference(name)):
             yield series, _REFERENCE
+        elif not is_alone and is_detail[spectra.headings[series]]:
+            yield series, "details of the test"
         elif quantity is Quantity.LEVEL and is_template and rising[series]:
             continue
         elif quantity and (label.is_plain or are_levels or _is_only_symbol(label, labels)):
@@ -207,7 +215,8 @@ def _remedy(what: str) -> str:
 
 def _names(spectra: Spectra, labels: list[Label]) -> list[str]:
     """A heading such as "R (dB)" is no name, and a prediction is named as one."""
-    names = list(spectra.names)
+    pairs = zip(spectra.names, labels, strict=True)
+    names = [_AFTER_NAME.sub("", name) if label.quantity else name for name, label in pairs]
     if len(names) == 1 and (own := read_label(names[0])).quantity is Quantity.R and not own.name:
         names = [spectra.stem]
     are_alike = len(set(spectra.headings)) == 1

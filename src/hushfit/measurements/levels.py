@@ -25,7 +25,7 @@ from hushfit.measurements.spectra import Spectra
 from hushfit.tables.cells import plain
 from hushfit.wording import abridged
 
-_FEWEST_SOURCES, _FEWEST_MICROPHONES, _FEWEST_DECAYS = 2, 5, 6
+_FEWEST = 2, 5, 6  # source positions, microphone positions and decays
 _MOST_DOUBTS = 5
 _BELOW_BACKGROUND_DB = 3
 
@@ -184,15 +184,17 @@ def _reduce(levels: Spectra, taken: Sequence[Taken], area: float, volume: float)
     )
     doubts += check_sources(levels, [at[Quantity.L2][0] for at in taken], differences)
     doubts += _swaps(levels, taken[0], positions[0])
-    counts = _counts(positions)
-    account = [f"{_account(levels, taken)}; S = {area:g} m², V = {volume:g} m³.", counts]
+    account = [f"{_account(levels, taken)}; S = {area:g} m², V = {volume:g} m³."]
+    warnings, counts = list(_warnings(levels, positions, index_db)), _counts(positions)
+    said = "source positions: {}, microphone positions: {}, decays: {}".format(*counts)
+    if np.less(counts, _FEWEST).any():
+        least = "{}, {} and {}".format(*_FEWEST)
+        warnings.append(f"too few readings ({said}): ISO 10140 asks for {least}.")
+    else:
+        account.append(f"{said}.")
     if at_limit.any():
         limited = listed(levels.bands_where(at_limit))
         account.append(f"limit of measurement at {limited}: R there is a lower bound, marked >=.")
-    warnings = list(_warnings(levels, positions, index_db))
-    if "ISO" in counts:
-        account.remove(counts)
-        warnings.append(f"too few {counts}")
     return _Reduction(
         index_db=index_db, at_limit=at_limit, account=account, warnings=warnings, doubts=doubts
     )
@@ -236,13 +238,9 @@ def _left_out(
         yield f"Left out {which}: {reason}."
 
 
-def _counts(positions: Sequence[SourcePosition]) -> str:
+def _counts(positions: Sequence[SourcePosition]) -> tuple[int, int, int]:
     rooms = [room for at in positions for room in (at.source_room_db, at.receiving_room_db)]
-    counts = (len(positions), min(map(len, rooms)), len(positions[0].reverberation_s))
-    least = (_FEWEST_SOURCES, _FEWEST_MICROPHONES, _FEWEST_DECAYS)
-    return "source positions: {}, microphone positions: {}, decays: {}.".format(*counts) + (
-        " ISO 10140 asks for {}, {} and {}.".format(*least) if np.less(counts, least).any() else ""
-    )
+    return len(positions), min(map(len, rooms)), len(positions[0].reverberation_s)
 
 
 def _warnings(

@@ -130,6 +130,11 @@ def whole_spectra(dataset: Dataset) -> Panels:
     if kept.at_limit.any():
         limited = listed(np.compress(kept.at_limit.any(axis=0), kept.frequencies_hz))
         notices += (f"Lower bounds at {limited} are modelled as they stand, so R may be higher.",)
+    if others := [it.target.label for it in dataset.others]:
+        notices += (
+            f"The spectrum model leaves out the other results: {abridged(others)}. To predict the "
+            "curves from one of them, name it in --inputs.",
+        )
     notices = tuple(dict.fromkeys(notices))  # A dataset may pass through here twice.
     dataset = dataset.alone()
     return replace(dataset, target=RW.column, y=RW.of(rating), bands=kept, notices=notices)

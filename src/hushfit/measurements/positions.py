@@ -20,7 +20,7 @@ from hushfit.tables.kinds import is_notes
 ALIKE_DB, DISTINCT_DB, _FAULTY_DB = 2.5, 5, 6
 # Two reverberation times that are 5 % apart give the same R to 0.1 dB, whichever is meant.
 _ROOMS_APART_DB = {Quantity.T: 0.22, Quantity.BACKGROUND: 1.0}
-_DECAYS_ALIKE_DB = 1.0
+_PAIR_ALIKE_DB, _DECAYS_ALIKE_DB = 1.5, 1.0
 HOW_TO_LABEL = (
     "Say which, as in 'L2 specimen A source 1 mic 3', or under the labels Specimen, "
     "Source position and Microphone. Delete any that R does not need."
@@ -61,7 +61,8 @@ def check_microphones(levels: Spectra, readings: Sequence[Reading]) -> Iterator[
                 f"rooms. Call them '{symbol} source room' and '{symbol} receiving room', or, if "
                 f"both are of the receiving room, '{symbol} mic 1' and '{symbol} mic 2'."
             )
-        alike = _DECAYS_ALIKE_DB if quantity is Quantity.T else ALIKE_DB
+        alike = _PAIR_ALIKE_DB if len(readings) == 2 else ALIKE_DB
+        alike = _DECAYS_ALIKE_DB if quantity is Quantity.T else alike
         is_repeated = quantity is Quantity.L2 and _have_one_heading(levels, series)
         if widest_gap(heights) > alike or is_repeated or not _count_up(microphones):
             raise _question(levels, f"{first} and {second}")
@@ -74,8 +75,7 @@ def check_sources(levels: Spectra, received: Sequence[Reading], index_db: Floats
     heights, series = offsets(index_db), [reading.series for reading in received]
     if not all(it.label.source.is_spelt_out for it in received) and widest_gap(heights) > ALIKE_DB:
         raise _question(levels, " and ".join(map(levels.cited, series[:2])))
-    # Twice, since two positions each lie half their difference from their median.
-    yield from _faulty(levels, series, heights * (2 if len(series) == 2 else 1), "source positions")
+    yield from _faulty(levels, series, heights, "source positions")
 
 
 def refuse_hidden_groups(levels: Spectra, l1: Sequence[Reading], l2: Sequence[Reading]) -> None:
@@ -103,20 +103,21 @@ def _is_serial(cell: str) -> bool:
 
 
 def _have_one_heading(levels: Spectra, series: Sequence[int]) -> bool:
-    """Whether columns are headed alike, as those of two specimens side by side would be."""
-    columns = {levels.places[at].partition(" from ")[0] for at in series}
-    is_down = all(place.startswith("column") for place in columns)
-    return is_down and len(columns) > 1 and len({levels.headings[at] for at in series}) == 1
+    """Whether columns are headed alike, as those of two specimens would be."""
+    is_down = levels.places[series[0]].startswith("column")
+    return is_down and len({levels.headings[at] for at in series}) == 1
 
 
 def _count_up(microphones: Sequence[Position]) -> bool:
-    """Positions are numbered 1, 2, 3, where thicknesses are 10 and 20."""
+    """Positions are numbered 1, 2, 3, where thicknesses are 10 and 20, and a copy is L2 (2)."""
     numbers = {int(it.name) for it in microphones if it.name.isdecimal() and not it.is_spelt_out}
-    return max(numbers, default=0) - min(numbers, default=0) <= len(numbers)
+    are_all_named = len({bool(it.name) for it in microphones}) == 1
+    return are_all_named and max(numbers, default=0) - min(numbers, default=0) <= len(numbers)
 
 
 def _faulty(levels: Spectra, series: Sequence[int], heights: Floats, others: str) -> Iterator[str]:
-    if np.abs(heights).max() > _FAULTY_DB:
+    # Two positions each lie only half their difference from their median.
+    if np.abs(heights).max() * (2 if len(series) == 2 else 1) > _FAULTY_DB:
         worst = len(series) - 1 - int(np.abs(heights[::-1]).argmax())
         apart = np.abs(np.delete(heights, worst) - heights[worst]).min()
         yield f"{levels.cited(series[worst])} is {apart:.0f} dB from the other {others} throughout"

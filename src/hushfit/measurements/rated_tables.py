@@ -1,5 +1,7 @@
 """What acoustics knows of a table's columns: which are bands and ratings, and what they rate to."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +22,9 @@ from hushfit.tables.table import Field
 
 # An absorption coefficient from a reverberation room can pass 1 a little.
 _MOST_ABSORPTION = 1.5
+_STIFFNESS = re.compile(
+    r"modul|stiff|steif|young|loss factor|damping|poisson|\bGPa\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -130,15 +135,25 @@ def _claims(table: Table, *, may_choose: bool) -> Claims:
         bands[-MAX_RESULTS:] if last in bands else [it for it in ratings if it == last]
     )
     unused = dict.fromkeys(bands, "a frequency band") | dict.fromkeys(ratings, "an acoustic rating")
-    # Mass is what insulates, even where it was measured and not set.
-    before = table.labels[: table.labels.index(rws[0])] if rws else ()
-    mass = find_surface_mass(before)
+    before = table.fields[: table.labels.index(rws[0])] if rws else ()
     return Claims(
         main=rws[0] if rws else None,
         results=tuple(results),
-        inputs=tuple(before[at] for at in mass.columns) if mass else (),
+        inputs=_physical_inputs([it for it in before if it.label not in unused]),
         unused={label: reason for label, reason in unused.items() if label not in results},
     )
+
+
+def _physical_inputs(fields: Sequence[Field]) -> tuple[str, ...]:
+    """Mass is what insulates, even where it was measured and not set.
+
+    So does stiffness, unless there is a recipe of which it could be a second result.
+    """
+    labels = [it.label for it in fields if it.kind is Kind.NUMBER]
+    mass = find_surface_mass(labels)
+    found = [labels[at] for at in mass.columns] if mass else []
+    stiffness = [label for label in labels if _STIFFNESS.search(label)]
+    return tuple(labels if {*found, *stiffness} == set(labels) and found else found)
 
 
 def _is_adaptation_term(table: Table, field: Field) -> bool:

@@ -102,7 +102,8 @@ def rate_spectra(
     With `as_given`, values that look mistaken are rated as they stand.
     """
     spectra, slips = without_slips(only_r(spectra, as_given=as_given), as_given=as_given)
-    predicted, spectra = are_predicted(spectra), spectra.named(name)
+    predicted = are_predicted(spectra)
+    spectra = spectra.named(name and name + " (predicted)" * bool(predicted[0]))
     warnings = list(spectra.details.get(WARNINGS, [""] * len(spectra.names)))
     for series, sentences in slips.items():
         warnings[series] = " ".join([warnings[series], *sentences]).strip()

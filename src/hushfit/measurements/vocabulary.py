@@ -64,6 +64,7 @@ WORKING = (
     r"r'? ?max|(?:un\w+ )?(?:deviations?|abweichung\w*)|deficienc\w+|odstupanj\w+|ecarts?"
     r"|uncertainty|\w*unsicherheit|incertitude|nesigurnost|mass law|massegesetz|diff?(?:eren\w+)?"
     r"|razlika|margin|snr|s/n|abstand|correction|korrektur|edt|10 ?l[og]+.*|lower|upper|limit"
+    r"|(?:shifted )?reference (?:curve|values|contour)|(?:verschobene )?bezugskurve"
 )
 REFERENCE = r"ref\w*|shifted|contour|bezug\w*|iso ?717\S*|riferimento"
 MEAN = (

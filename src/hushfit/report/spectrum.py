@@ -17,7 +17,7 @@ from hushfit.fitting.spectra import SpectrumResult, verdict
 from hushfit.formula import Formula
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import to_json
-from hushfit.model.acoustic.curves import COMPONENTS, SHEET
+from hushfit.model.acoustic.curves import COMPONENTS, PLATE, SHEET
 from hushfit.report import theme
 from hushfit.report.acoustics.charts import band_axes, band_places
 from hushfit.report.acoustics.diagnosis import mass_law_section
@@ -27,9 +27,15 @@ from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.report.folder import REPORT_FILE
 from hushfit.report.page import render
 from hushfit.report.residuals import Series, parity_chart
-from hushfit.report.table import Table, quantity
+from hushfit.report.table import Table, listed, quantity
 
-_TITLES = {SHEET: "a limp permeable sheet", COMPONENTS: "principal components"}
+_TITLES = {
+    SHEET: "a limp permeable sheet",
+    PLATE: "a stiff plate",
+    COMPONENTS: "principal components",
+}
+# These formulas are fitted to the logarithm.
+_QUANTITIES = {SHEET: Column("Flow resistance (Pa·s/m)"), PLATE: Column("Critical frequency (Hz)")}
 _COLOURS = {"spectrum": theme.BLUE, "mass_law": theme.VERMILION, "mean": theme.GREY}
 _EXAMPLES = 6
 
@@ -64,6 +70,7 @@ def spectrum_report(result: SpectrumResult) -> str:
         verdict=verdict(result),
         choice=choice_sentence(result),
         is_sheet=model.method == SHEET,
+        is_plate=model.method == PLATE,
         equation=Markup(to_mathml(shown, DISPLAY_DIGITS)),
         legend=legend(shown),
         scores=score_table(result),
@@ -76,10 +83,10 @@ def spectrum_report(result: SpectrumResult) -> str:
 
 
 def shown_formula(result: SpectrumResult) -> Formula:
-    """Of the flow resistance itself where it can be, and without digits that change nothing."""
+    """Of the physical quantity itself where it can be, and without digits that change nothing."""
     formula, X = result.model.formula_, result.dataset.X
-    if result.model.method == SHEET and formula.link == "identity":
-        formula = replace(formula, link="exp", target=Column("Flow resistance (Pa·s/m)"))
+    if result.model.method in _QUANTITIES and formula.link == "identity":
+        formula = replace(formula, link="exp", target=_QUANTITIES[result.model.method])
     return formula.rounded(X, 1e-3 * np.nanmin(np.abs(formula.evaluate(X))))
 
 
@@ -96,14 +103,14 @@ def choice_sentence(result: SpectrumResult) -> str:
     method, trials = result.model.method, result.trials
     opening = f"The curves are modelled as {_TITLES[method]}, with a smooth learned correction."
     if trials:
-        other = COMPONENTS if method == SHEET else SHEET
+        others = [f"{trials[it]:.2f} dB for {_TITLES[it]}" for it in trials if it != method]
         return (
             f"{opening} In a trial on held-out specimens this gave {trials[method]:.2f} dB, "
-            f"against {trials[other]:.2f} dB for {_TITLES[other]}. The error reported here is "
+            f"against {listed(others)}. The error reported here is "
             "that of the whole procedure, with this choice made afresh in each fold."
         )
     if result.model.panel.mass is None:
-        return f"{opening} The physical model needs inputs that give the surface mass."
+        return f"{opening} The physical models need inputs that give the surface mass."
     return opening
 
 

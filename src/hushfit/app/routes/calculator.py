@@ -11,6 +11,7 @@ from hushfit.app import drawing
 from hushfit.app.drawing import Axis, Band
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, page, redirect
+from hushfit.app.spectrum_plot import spectrum_plots
 from hushfit.arrays import Floats
 from hushfit.columns import Column, find_column
 from hushfit.design.models import specimens_of
@@ -87,6 +88,7 @@ def _view(slicer: Slicer, form: Form, drawn: Sequence[int]) -> dict[str, object]
         "curves": {
             at: drawing.curve(effects[at], result) for at in effects if at in slicer.sliding
         },
+        "spectra": spectrum_plots(slicer.model, [recipe], slicer.level),
         "map": _map(slicer, recipe, form) if len(slicer.sliding) > 1 else None,
     }
 

@@ -13,6 +13,7 @@ from hushfit.acoustics.figures import FIGURES
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, page
 from hushfit.app.recipe_forms import joined, row_limits, sheet
+from hushfit.app.spectrum_plot import spectrum_plots
 from hushfit.app.workspace import Project
 from hushfit.columns import Column
 from hushfit.design.costs import parse_cost
@@ -65,6 +66,7 @@ def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response
         requires=any(form.text(name) for name in form.values if ":" in name),
         ratings=[it.title for it in FIGURES] if isinstance(model, SpectrumModel) else [],
         best=best,
+        spectra=spectrum_plots(model, [best.recipe.values], request.level) if best else [],
         chart=chart,
         in_calculator=best and _as_query(best.recipe, len(slicer.model.inputs)),
     )

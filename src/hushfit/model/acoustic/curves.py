@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.acoustics.physics import permeable_sheet
+from hushfit.acoustics.physics import mass_law, permeable_sheet
+from hushfit.acoustics.plates import Dip
 from hushfit.acoustics.rating import MAX_DECIBELS
 from hushfit.arrays import Floats
 from hushfit.formula import Formula
@@ -12,7 +13,7 @@ from hushfit.formula.features import feature_matrix, features_of
 from hushfit.model.acoustic.panel import Panel
 from hushfit.model.specimens import squared_distances
 
-SHEET, COMPONENTS = "permeable-sheet", "principal-components"
+SHEET, PLATE, COMPONENTS = "permeable-sheet", "stiff-plate", "principal-components"
 
 _ROWS_AT_ONCE = 4096
 _LOG_RESISTANCES = (0.0, 30.0)
@@ -35,6 +36,22 @@ class Sheet:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Plate:
+    """A stiff airtight plate. Its level is the natural logarithm of its critical frequency."""
+
+    bands_hz: tuple[float, ...]
+    panel: Panel
+    dip: Dip
+
+    def outline(self, X: Floats, levels: Floats) -> Floats:
+        assert self.panel.mass
+        mass = self.panel.mass.of(X)
+        octaves = (np.log(self.bands_hz) - levels[:, None]) / np.log(2)
+        limp = mass_law(mass, self.bands_hz, self.panel.window)
+        return limp + self.dip.at(octaves, np.log(mass)[:, None])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class MainComponent:
     """The first principal component of the spectra, scaled so that its level is in dB."""
 
@@ -42,6 +59,9 @@ class MainComponent:
 
     def outline(self, X: Floats, levels: Floats) -> Floats:
         return levels[:, None] * self.shape
+
+
+Outline = Sheet | Plate | MainComponent
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -75,7 +95,7 @@ class Curves:
     """All that turns a formula's values into spectra."""
 
     bands_hz: tuple[float, ...]
-    base: Sheet | MainComponent
+    base: Outline
     correction: Correction
 
     def of(self, formula: Formula, X: Floats) -> Floats:

@@ -9,16 +9,21 @@ from pydantic import Field, model_validator
 from hushfit import limits
 from hushfit.acoustics.curves import RATED_BANDS_HZ
 from hushfit.acoustics.figures import FIGURES
+from hushfit.acoustics.plates import OCTAVES, Dip
 from hushfit.acoustics.rating import MAX_DECIBELS, rate
 from hushfit.formula.features import features_of
 from hushfit.model.acoustic.curves import (
     COMPONENTS,
+    PLATE,
     SHEET,
     Correction,
     Curves,
     MainComponent,
+    Outline,
+    Plate,
     Sheet,
 )
+from hushfit.model.acoustic.panel import Panel
 from hushfit.model.acoustic.panel_schema import Area, PanelRecord
 from hushfit.model.acoustic.spectrum import RatedCurves, SpectrumModel
 from hushfit.model.formula_schema import Bounded, Positive, Record, require
@@ -82,14 +87,35 @@ class _Correction(Record):
         return self
 
 
+class _Dip(Record):
+    at_unit_mass: list[Bounded] = Field(min_length=len(OCTAVES), max_length=len(OCTAVES))
+    per_log_mass: list[Bounded] = Field(min_length=len(OCTAVES), max_length=len(OCTAVES))
+
+    @classmethod
+    def of(cls, dip: Dip) -> Self:
+        return cls(at_unit_mass=dip.at_unit_mass.tolist(), per_log_mass=dip.per_log_mass.tolist())
+
+    def build(self) -> Dip:
+        return Dip(
+            at_unit_mass=np.array(self.at_unit_mass), per_log_mass=np.array(self.per_log_mass)
+        )
+
+
 class _Spectrum(Record):
     bands_hz: list[float]
     rating: str
     scaled_to_m2: Area | None = None
     main_shape: list[Bounded] | None = None
+    dip: _Dip | None = None
     correction: _Correction
     measured: list[list[Decibels]] = Field(max_length=limits.MAX_ROWS_TO_FIT)
     held_out: list[list[Decibels | None]] = Field(max_length=limits.MAX_ROWS_TO_FIT)
+
+    def outline(self, panel: Panel) -> Outline:
+        if self.main_shape is not None:
+            return MainComponent(np.array(self.main_shape))
+        bands = tuple(self.bands_hz)
+        return Plate(bands, panel, self.dip.build()) if self.dip else Sheet(bands, panel)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -124,6 +150,7 @@ class SpectrumFile(Fitted):
             rating=model.predictor.figure.name,
             scaled_to_m2=model.predictor.scaled_to_m2,
             main_shape=base.shape.tolist() if isinstance(base, MainComponent) else None,
+            dip=_Dip.of(base.dip) if isinstance(base, Plate) else None,
             correction=_Correction.of(model.curves.correction),
             measured=model.measured_db.tolist(),
             held_out=np.where(np.isnan(held_out), None, held_out).tolist(),  # type: ignore[call-overload]
@@ -133,8 +160,7 @@ class SpectrumFile(Fitted):
 
     def build(self) -> SpectrumModel:
         spectrum, panel = self.spectrum, self.panel.build()
-        bands, shape = tuple(spectrum.bands_hz), spectrum.main_shape
-        base = Sheet(bands, panel) if shape is None else MainComponent(np.array(shape))
+        bands, base = tuple(spectrum.bands_hz), spectrum.outline(panel)
         plain = self.model(self.description)
         predictor = RatedCurves(
             formula=plain.formula_,
@@ -151,13 +177,12 @@ class SpectrumFile(Fitted):
 
     @model_validator(mode="after")
     def _check_spectrum(self) -> Self:
-        spectrum, is_sheet = self.spectrum, self.method == SHEET
-        require(self.method in (SHEET, COMPONENTS), f"{self.method[:40]!r} is not a method")
-        require(
-            is_sheet == (spectrum.main_shape is None),
-            "the main shape does not suit the method",
-        )
-        require(not is_sheet or self.panel.mass is not None, "a sheet needs a surface mass")
+        spectrum, method = self.spectrum, self.method
+        require(method in (SHEET, PLATE, COMPONENTS), f"{method[:40]!r} is not a method")
+        has_shape, has_dip = spectrum.main_shape is not None, spectrum.dip is not None
+        require(has_shape == (method == COMPONENTS), "the main shape does not suit the method")
+        require(has_dip == (method == PLATE), "the dip does not suit the method")
+        require(has_shape or self.panel.mass is not None, "the outline needs a surface mass")
         require(
             len(spectrum.measured) == len(spectrum.held_out) == len(self.specimens.names),
             "the spectra and the specimens differ in number",

@@ -13,7 +13,7 @@ from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.formula import Formula
-from hushfit.model.acoustic.curves import Curves
+from hushfit.model.acoustic.curves import Curves, Plate
 from hushfit.model.acoustic.panel import Panel, with_single_leaf
 from hushfit.model.acoustic.spectrum_answers import SpectrumAnswers
 from hushfit.model.bounds import Bounds
@@ -122,6 +122,19 @@ class SpectrumModel(Model):
             lower=np.round(predicted - half_widths, 1),
             upper=np.round(predicted + half_widths, 1),
         )
+
+    def nearest_specimen(self, recipe: Floats) -> int:
+        """The row of `specimens` that is most like a recipe."""
+        edges, points = self.formula_.working_range, self.domain.neighbourhood.points
+        own = points(np.clip(recipe[None], edges.lower, edges.upper))
+        return int(np.linalg.norm(points(self.specimens.X) - own, axis=1).argmin())
+
+    def critical_frequency(self, recipe: Floats) -> float | None:
+        """In Hz, if the outline is a stiff plate and its dip lies within the bands."""
+        if not isinstance(self.curves.base, Plate):
+            return None
+        level, bands = self.formula_.evaluate(recipe[None])[0], np.log(self.curves.bands_hz)
+        return float(np.exp(level)) if bands[0] <= level <= bands[-1] else None
 
     def rated(self, name: str) -> "SpectrumModel":
         """The same model aimed at another rating, such as "Rw+Ctr", with that rating's interval."""

@@ -19,7 +19,7 @@ from hushfit.report.acoustics.form import Plot, specimen_plot
 from hushfit.report.table import Table, number
 
 _ROOM_FOR_OTHERS = 8
-_MOST_ROOMY = len(FORM) + _ROOM_FOR_OTHERS
+_ROOMY_LINES = 12
 _LONGEST_DETAIL = 80
 _LETTERS_A_LINE = 45
 
@@ -42,7 +42,8 @@ class Sheet:
     def is_crowded(self) -> bool:
         """Whether the details need small type, for the sheet to stay on one page."""
         wrapped = sum(len(label + text) // _LETTERS_A_LINE for label, text in self.details)
-        return wrapped + len(self.note) // _LETTERS_A_LINE > 2 or len(self.details) > _MOST_ROOMY
+        note = len(self.note) // (2 * _LETTERS_A_LINE)
+        return len(self.details) / 2 + wrapped + note > _ROOMY_LINES
 
 
 def make_sheet(rated: RatedSpectra, series: int, given: Mapping[str, str]) -> Sheet:
@@ -50,8 +51,8 @@ def make_sheet(rated: RatedSpectra, series: int, given: Mapping[str, str]) -> Sh
     spectra = rated.spectra
     own = {label: shown(cells[series]) for label, cells in spectra.other_details.items()}
     own.pop(WARNINGS, None)
-    form, others = _fill_form(own, given)
     is_predicted = bool(rated.are_predicted[series])
+    form, others = _fill_form(_without_answers(own) if is_predicted else own, given)
     form = [(label, text) for label, text in form if text or not is_predicted]
     room = max(_ROOM_FOR_OTHERS, sum(not field_of(label) for label in given))
     numbers = rated.numbers_of(series)
@@ -123,6 +124,16 @@ def _band_table(rated: RatedSpectra, series: int) -> Table:
         ],
         marked=frozenset(at_limit.nonzero()[0].tolist()),
     )
+
+
+def _without_answers(details: Mapping[str, str]) -> dict[str, str]:
+    """The ratings that `predict` wrote are worked out afresh, and its interval gets a name."""
+    kept = {label: text for label, text in details.items() if not label.startswith("predicted")}
+    if kept.get("lower") and kept.get("upper"):
+        kept["Likely range of the model's rating (dB)"] = (
+            f"{kept.pop('lower')} to {kept.pop('upper')}"
+        )
+    return kept
 
 
 def _fill_form(

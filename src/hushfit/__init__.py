@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "FormulaRegressor": "hushfit.estimators.formula",
     "HushfitError": "hushfit.errors",
+    "LawRegressor": "hushfit.estimators.law",
     "MultigeneRegressor": "hushfit.estimators.multigene",
     "load": "hushfit.model",
     "rate": "hushfit.acoustics",

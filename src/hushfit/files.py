@@ -10,7 +10,13 @@ from hushfit.errors import HushfitError
 
 MODEL_FILE = "model.json"
 EARLIER_RUNS = "earlier"
-_RUN_CONTENTS = ("report.html", "tables.xlsx", "figures/figure-??-*", "figures/figure-audit.*")
+_RUN_CONTENTS = (
+    "report.html",
+    "tables.xlsx",
+    "formula.tex",
+    "figures/figure-[0-9]*-*",
+    "figures/figure-audit.*",
+)
 _SECONDS_TO_WRITE = 10
 
 

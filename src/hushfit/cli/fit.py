@@ -1,6 +1,7 @@
 """`hushfit fit`: a table in; a model, a report and honest scores out."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +52,14 @@ if TYPE_CHECKING:
 @click.option(
     "--decreasing", multiple=True, metavar="COLUMN", help="The result never rises as this rises."
 )
+@click.option(
+    "--formula", metavar="EXPRESSION", help='Fit the constants of your own law: "a*lg(m)+b".'
+)
+@click.option(
+    "--start", multiple=True, metavar="CONSTANT=VALUE", help="A starting value for one of them."
+)
+@click.option("--correct", is_flag=True, help="Also search for what your formula misses.")
+@click.option("--figures", is_flag=True, help="Also write the figures, tables and LaTeX as files.")
 @click.option("--spectrum", is_flag=True, help="Model R in every band, and not only Rw.")
 @panel_options.area
 @panel_options.single_leaf
@@ -64,6 +73,8 @@ def command(
     out: Path | None,
     roles: "Roles",
     options: "ReadOptions",
+    start: tuple[str, ...],
+    figures: bool,
     spectrum: bool,
     area_m2: float | None,
     jobs: int,
@@ -88,12 +99,15 @@ def command(
     if isinstance(dataset, Panels) and dataset.bands and not spectrum:
         notify("The table has bands. To predict whole curves, and not only Rw, add --spectrum.")
 
+    from hushfit.estimators.choices import parse_starts
     from hushfit.fitting import FitSettings
 
-    settings = FitSettings(**choices)
+    settings = FitSettings(start=parse_starts(start), **choices)
+    if figures and spectrum:
+        raise click.UsageError("--figures is for a formula. Leave it out, or leave out --spectrum.")
     if settings.searches:
         mention_compiling()
-    fit, write, summary, show = _spectrum_steps() if spectrum else _formula_steps()
+    fit, write, summary, show = _spectrum_steps() if spectrum else _formula_steps(figures)
     with progress_bar() as progress:
         result = fit(dataset, settings, n_jobs=jobs, progress=progress)
         progress("Writing the report", 0, 1)
@@ -105,13 +119,15 @@ def command(
     if kept:
         notify(f"The earlier model and its report are kept in {kept}")
     notify(f"Model:  {folder / MODEL_FILE}", f"Report: {(folder / REPORT_FILE).resolve()}")
+    if figures:
+        notify(f"For a paper: figures, tables.xlsx and formula.tex in {folder}")
 
 
-def _formula_steps() -> tuple[Callable[..., Any], ...]:
+def _formula_steps(figures: bool) -> tuple[Callable[..., Any], ...]:
     from hushfit.fitting import fit, summary
     from hushfit.report.fit import write_fit
 
-    return fit, write_fit, summary, _show
+    return fit, partial(write_fit, figures=figures), summary, _show
 
 
 def _spectrum_steps() -> tuple[Callable[..., Any], ...]:
@@ -133,7 +149,7 @@ def _show(result: "FitResult") -> None:
 def _show_one(result: "FitResult") -> None:
     from hushfit.fitting import verdicts
     from hushfit.formula.printing import legend, to_text
-    from hushfit.report import fit_text
+    from hushfit.report import certainty, fit_text
     from hushfit.report.acoustics.diagnosis import sentences
     from hushfit.report.effects import tie_cautions
     from hushfit.report.fit_tables import score_table
@@ -144,6 +160,10 @@ def _show_one(result: "FitResult") -> None:
     remarks = legend(shown) + ([] if is_exact else ["rounded for display only"])
     if remarks:
         click.echo(f"  ({'; '.join(remarks)})")
+    if result.found and result.certainty.constants.estimates:
+        print_table(certainty.constant_table(result))
+    if result.found:
+        click.echo(f"The default formula:\n{to_text(result.found)}")
     scores = score_table(result)
     print_table(scores)
     print_paragraphs(
@@ -151,6 +171,7 @@ def _show_one(result: "FitResult") -> None:
         *(verdict.text for verdict in verdicts(result)),
         fit_text.scatter_sentence(result) if result.scatter or result.readings else "",
         fit_text.grouping_sentence(result),
+        certainty.recurrence_sentence(result.certainty) if result.has_skill else "",
         fit_text.interval_sentence(result),
         fit_text.outlier_sentence(result),
         *tie_cautions(result.explanation),

@@ -43,6 +43,18 @@ _ROLES = (
     click.option("--inputs", metavar="COLUMNS", multiple=True, help="Use only these: a,b,c."),
     click.option("--ignore", metavar="COLUMNS", multiple=True, help="Do not use these."),
     click.option(
+        "--derive",
+        metavar="NAME=EXPRESSION",
+        multiple=True,
+        help='An input computed from others: "m=thickness*density/1000".',
+    ),
+    click.option(
+        "--symbol",
+        metavar="SYMBOL=COLUMN",
+        multiple=True,
+        help='A short name for formulas: "m=Surface mass".',
+    ),
+    click.option(
         "--group",
         metavar="COLUMN",
         help="Rows that share its value are held out together; or none.",

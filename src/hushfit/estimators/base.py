@@ -14,7 +14,12 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
+from hushfit.estimators.deriving import over_sources
+from hushfit.explain.constants import Constants, estimate_constants
 from hushfit.formula import Formula
+from hushfit.formula.formula import with_derived
+from hushfit.formula.law import Law
+from hushfit.formula.naming import with_names
 from hushfit.model import Model
 from hushfit.model.bounds import Bounds
 from hushfit.model.calibrating import calibrated, guarded
@@ -30,6 +35,8 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
     """Subclasses find the formula; this class reads data, predicts, calibrates and saves."""
 
     formula_: Formula
+    _derives = False
+    """Whether `_find_formula` deals with derived inputs itself, or is handed their values."""
 
     @property
     @abstractmethod
@@ -72,7 +79,8 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
 
     def fit_dataset(self, dataset: Dataset) -> Self:
         """Fit to a table that `hushfit.tables` has read."""
-        self.formula_ = self._find_formula(dataset)
+        found = self._find_formula(dataset if self._derives else dataset.offered())
+        self.formula_ = over_sources(found, dataset)
         self.dataset_ = dataset
         self.n_features_in_ = len(dataset.inputs)
         self._models = _Models(clone(self), self.formula_, dataset)
@@ -91,6 +99,16 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the calibrated model, training rows included, as one JSON file."""
         self.model_.save(path)
+
+    @property
+    def constants_(self) -> Constants:
+        """The fitted constants by name, with their standard errors and intervals."""
+        check_is_fitted(self)
+        X = with_derived(self.dataset_.X, self.formula_.derived)
+        return estimate_constants(self._with_names(), X, self.dataset_.y)
+
+    def _with_names(self) -> Law:
+        return with_names(self.formula_, inner=False, of_logarithm=True)
 
     @property
     def model_(self) -> Model:

@@ -1,9 +1,11 @@
 """What a user can ask of a model. Checking it must not wait for scikit-learn to load."""
 
+import re
 from collections.abc import Sequence
 
 from hushfit.columns import Column, find_column
 from hushfit.errors import HushfitError
+from hushfit.tables import parse_value
 
 FAMILIES = ("linear", "exponential", "interaction", "quadratic", "log-linear", "log-log")
 
@@ -36,3 +38,15 @@ def _position(name: str | int, inputs: Sequence[Column]) -> int:
     if not 0 <= name < len(inputs):
         raise HushfitError(f"There is no input {name}; positions run from 0 to {len(inputs) - 1}.")
     return name
+
+
+def parse_starts(words: Sequence[str]) -> dict[str, float]:
+    """Starting values from "a=20", or from several in one word: "a=20, b=1,5"."""
+    starts = {}
+    for word in words:
+        for item in filter(str.strip, re.split(r"[,;\s]+(?=[^\W\d]\w*\s*=)", word)):
+            name, sign, value = (part.strip() for part in item.partition("="))
+            if not (name and sign and value):
+                raise HushfitError(f"Write a starting value as a=20, and not as {item!r}.")
+            starts[name] = parse_value(value, Column(f"The start for {name}"))
+    return starts

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.utils import check_random_state
@@ -12,7 +12,10 @@ from sklearn.utils._param_validation import Interval
 from hushfit._search.distill import distil
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.choices import directions
+from hushfit.estimators.deriving import over_sources
 from hushfit.formula import Formula
+from hushfit.formula.law import Law
+from hushfit.formula.naming import with_names
 from hushfit.parallel import run_tasks
 from hushfit.tables import Dataset
 
@@ -38,6 +41,7 @@ class FormulaRegressor(FormulaEstimator):
     """
 
     method = "formula"
+    front_: tuple[Formula, ...]
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "max_nodes": [Interval(Integral, 0, None, closed="left"), None],
     }
@@ -57,9 +61,17 @@ class FormulaRegressor(FormulaEstimator):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    def fit_dataset(self, dataset: Dataset) -> Self:
+        super().fit_dataset(dataset)
+        self.front_ = tuple(over_sources(formula, dataset) for formula in self.front_)
+        return self
+
     def within(self, max_nodes: int | None) -> Formula:
         """The formula that `max_nodes` would have chosen."""
         return [f for f in self.front_ if max_nodes is None or f.nodes <= max_nodes][-1]
+
+    def _with_names(self) -> Law:
+        return with_names(self.formula_, inner=True)
 
     def _find_formula(self, dataset: Dataset) -> Formula:
         self._validate_params()

@@ -15,6 +15,7 @@ from hushfit.tables import Dataset
 
 if TYPE_CHECKING:
     from hushfit.explain import Explanation
+    from hushfit.explain.certainty import Certainty
     from hushfit.validation import Difference, ReadingScatter, ReplicateScatter, Scores
 
 
@@ -48,11 +49,17 @@ class FitResult:
     model: Model
     folds: Integers
     held_out: dict[str, Contender]
-    """By name: the chosen model, always as "formula", and then the baselines."""
+    """By name: the chosen model, always as "formula", and then its rivals.
+
+    Beside the user's own formula, "found" is the default, and "law" is the uncorrected one.
+    """
     not_run: dict[str, str]
     """The title of each baseline that stepped aside, and why."""
     shorter: tuple[Size, ...]
     """By rising nodes. Only the default model offers any."""
+    found: Formula | None
+    """The default formula, where the chosen one is the user's own."""
+    certainty: "Certainty"
     scatter: "ReplicateScatter | None"
     readings: "ReadingScatter | None"
     outliers: Flags

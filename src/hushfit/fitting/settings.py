@@ -1,10 +1,11 @@
 """What a user can choose about a fit, and the estimator that follows from it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from hushfit.errors import HushfitError
 from hushfit.estimators.choices import FAMILIES, directions
+from hushfit.estimators.deriving import inherited
 from hushfit.limits import MAX_REGRESSION_CELLS
 from hushfit.measurements.panels import Panels
 from hushfit.model.acoustic.panel import NEEDS_MASS, Panel
@@ -26,20 +27,41 @@ class FitSettings:
     increasing: tuple[str, ...] = ()
     decreasing: tuple[str, ...] = ()
     single_leaf: bool | None = None
-    """Whether Rw is held to the mass law. By default it is, if the specimens keep to it."""
+    """Whether Rw is held to the mass law. By default a found formula is, if the specimens are."""
+    formula: str | None = None
+    """The user's own law for the main result, such as "a*lg(m) + b"."""
+    start: dict[str, float] = field(default_factory=dict)
+    """Starting values for any of its constants."""
+    correct: bool = False
+    """Whether to search for what it misses too."""
 
     def __post_init__(self) -> None:
         if self.model not in MODELS:
             raise HushfitError(
                 f"There is no model {self.model!r}. Choose from {', '.join(MODELS)}."
             )
-        if self.model != "formula" and (
+        if self.formula is None and (self.start or self.correct):
+            raise HushfitError("--start and --correct apply to your own --formula. Give one.")
+        if self.formula is not None and self.model != "formula":
+            raise HushfitError(f"--formula is a model itself, so leave out --model {self.model}.")
+        if self.method != "formula" and (
             self.max_nodes is not None or self.increasing or self.decreasing
         ):
+            other = f"--model {self.model}" if self.formula is None else "--formula"
             raise HushfitError(
                 "--max-nodes, --increasing and --decreasing apply only to the default model. "
-                f"Leave them out, or leave out --model {self.model}."
+                f"Leave them out, or leave out {other}."
             )
+
+    @property
+    def method(self) -> str:
+        """The model, or "law" for the user's own formula."""
+        return self.model if self.formula is None else "law"
+
+    @property
+    def chooses_terms(self) -> bool:
+        """Whether the rows have a say in the formula's form."""
+        return self.correct or self.method in ("formula", "multigene")
 
     @property
     def searches(self) -> bool:
@@ -47,11 +69,15 @@ class FitSettings:
         return self.model not in FAMILIES
 
     def directions(self, dataset: Dataset) -> tuple[int, ...]:
-        """For each input: 1 if it is increasing, -1 if decreasing, or else 0."""
-        return directions(dataset.inputs, self.increasing, self.decreasing)
+        """For each input, and each derived one: 1 if it is increasing, -1 if decreasing, or 0."""
+        return inherited(directions(dataset.columns, self.increasing, self.decreasing), dataset)
+
+    def without_law(self) -> "FitSettings":
+        return replace(self, formula=None, start={}, correct=False)
 
     def for_another_result(self) -> "FitSettings":
-        return replace(self, increasing=(), decreasing=(), single_leaf=self.single_leaf and None)
+        single_leaf = self.single_leaf and None
+        return replace(self.without_law(), increasing=(), decreasing=(), single_leaf=single_leaf)
 
     def check(self, dataset: Dataset) -> None:
         """Refuse what does not suit the table, before any fold starts."""
@@ -69,19 +95,27 @@ class FitSettings:
             Panel(area_m2=dataset.area_m2, mass=dataset.mass_of_inputs),
             training or dataset,
         )
-        if self.single_leaf is None:
+        if self.single_leaf is None and self.formula is None:
             return panel.as_shown_by(rows.X, rows.y)
-        return replace(panel, single_leaf=self.single_leaf)
+        return replace(panel, single_leaf=bool(self.single_leaf))
 
     def estimator(self, dataset: Dataset) -> "FormulaEstimator":
         """A new, unfitted estimator. Each is slow to import, so it waits until chosen."""
+        if self.formula is not None:
+            from hushfit.estimators.law import LawRegressor
+
+            own = LawRegressor(self.formula, start=self.start, correct=self.correct)
+            own.check(dataset)
+            return own
         if self.model == "formula":
             from hushfit.estimators.formula import FormulaRegressor
 
+            signs = dict(zip(dataset.columns, self.directions(dataset), strict=True))
+            offered = dataset.offered().inputs
             return FormulaRegressor(
                 max_nodes=self.max_nodes,
-                increasing=self.increasing,
-                decreasing=self.decreasing,
+                increasing=[it.label for it in offered if signs[it] > 0],
+                decreasing=[it.label for it in offered if signs[it] < 0],
                 random_state=self.seed,
             )
         if self.model == "multigene":
@@ -91,7 +125,7 @@ class FitSettings:
         from hushfit.estimators.baselines import quadratic_terms
         from hushfit.estimators.regressions import RegressionFamily
 
-        cells = len(dataset.y) * quadratic_terms(dataset.inputs)
+        cells = len(dataset.y) * quadratic_terms(dataset.columns)
         if self.model in ("interaction", "quadratic") and cells > MAX_REGRESSION_CELLS:
             raise HushfitError(
                 f"The {self.model} model is limited to {MAX_REGRESSION_CELLS:,} rows times "

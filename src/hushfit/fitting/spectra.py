@@ -85,7 +85,7 @@ def fit_spectrum(
     progress: Progress = no_progress,
 ) -> SpectrumResult:
     """`dataset` comes from `measurements.panels`. The result does not depend on `n_jobs`."""
-    _check(settings)
+    _check(settings, dataset)
     data, panel = whole_spectra(dataset), settings.panel(dataset)
     assert data.bands
     assert panel
@@ -152,7 +152,11 @@ def _learn(
     return RatedCurves(formula=fit.formula, curves=fit.curves, panel=panel), fit
 
 
-def _check(settings: FitSettings) -> None:
+def _check(settings: FitSettings, dataset: Dataset) -> None:
+    if settings.formula is not None or dataset.derived:
+        raise HushfitError(
+            "--formula and --derive are for a single result. Leave them out, or --spectrum."
+        )
     if settings.model not in _MODELS:
         raise HushfitError(f"With --spectrum, --model must be one of {', '.join(_MODELS)}.")
     if settings.increasing or settings.decreasing:

@@ -12,6 +12,7 @@ from hushfit.arrays import Floats, Integers
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.baselines import Baseline, baselines
 from hushfit.explain import explain, outliers
+from hushfit.explain.certainty import Certainty, certainty
 from hushfit.fitting.result import Contender, FitResult, Size
 from hushfit.fitting.settings import FitSettings
 from hushfit.fitting.verdicts import verdicts, with_cautions
@@ -69,25 +70,33 @@ class _Plan:
     folds: Integers
 
     def trials(self) -> list[Trial[Any]]:
-        """The chosen model and then the baselines, longest first, so that no core waits."""
+        """The chosen model, the default if that is another, and the baselines, longest first."""
         self.settings.check(self.dataset)
-        rivals = (partial(it.held_out, self.dataset, seed=self.settings.seed) for it in self._run)
+        offered = self.dataset.offered()
+        rivals = (partial(it.held_out, offered, seed=self.settings.seed) for it in self._run)
         return [
-            Trial(self._learn, self.folds, with_final=True),
+            *(Trial(plan._learn, self.folds, with_final=True) for plan in (self, *self._default)),
             *(Trial(learn, self.folds) for learn in reversed(list(rivals))),
         ]
 
-    def result(self, refits: Refits[FormulaEstimator], *rivals: Refits[Floats]) -> FitResult:
+    def result(self, refits: Refits[Any], *rivals: Refits[Any]) -> FitResult:
         dataset, settings, folds, final = self.dataset, self.settings, self.folds, refits.final
         X, y, held_out = dataset.X, dataset.y, partial(self._held_out, refits)
-        predicted = held_out(lambda refit: refit.formula_)
+        is_bare_law = settings.formula is not None and not settings.correct
+        predicted = held_out(lambda refit: refit.formula_, hold=not is_bare_law)
         model = guarded(final.method, Equation(final.formula_), dataset, settings.panel(dataset))
         model = calibrated(model, predicted, folds, settings.seed)
         judge = partial(_judge, dataset, folds, HeldOut.of(predicted, y, folds), settings.seed)
-        title = "Formula" if settings.model == "formula" else f"Formula ({settings.model})"
-        contenders = [judge("formula", title, predicted)] + [
+        contenders = [judge("formula", _title(settings), predicted)]
+        if settings.correct:
+            alone = held_out(lambda refit: refit.uncorrected_, hold=False)
+            contenders.append(judge("law", "Your formula alone", alone))
+        for plan in self._default:
+            found = plan._held_out(rivals[0], lambda refit: refit.formula_)
+            contenders.append(judge("found", "The default formula", found))
+        contenders += [
             judge(it.name, it.title, rival.held_out(lambda values, _: values), it.note)
-            for it, rival in zip(self._run, reversed(rivals), strict=True)
+            for it, rival in zip(self._run, reversed(rivals), strict=False)
         ]
         result = FitResult(
             dataset=dataset,
@@ -96,7 +105,9 @@ class _Plan:
             folds=folds,
             held_out={contender.name: contender for contender in contenders},
             not_run={it.title: it.note for it in self._offered if not it.most_rows},
-            shorter=_shorter(final, held_out, y) if settings.model == "formula" else (),
+            shorter=_shorter(final, held_out, y) if settings.method == "formula" else (),
+            found=rivals[0].final.formula_ if self._default else None,
+            certainty=self._certainty(refits),
             scatter=replicate_scatter(X, y),
             readings=reading_scatter(dataset),
             outliers=outliers(y, predicted),
@@ -105,9 +116,15 @@ class _Plan:
         return replace(result, model=with_cautions(model, verdicts(result)))
 
     @property
+    def _default(self) -> list["_Plan"]:
+        """The plan that the user's own formula is raced against, if there is one."""
+        default = replace(self, settings=self.settings.without_law())
+        return [] if self.settings.formula is None else [default]
+
+    @property
     def _offered(self) -> list[Baseline]:
         most_rows = len(self.folds) - int(np.bincount(self.folds).min())
-        return baselines(self.dataset.inputs, rows=most_rows)
+        return baselines(self.dataset.offered().inputs, rows=most_rows)
 
     @property
     def _run(self) -> list[Baseline]:
@@ -116,12 +133,28 @@ class _Plan:
     def _learn(self, train: Integers, test: Integers) -> FormulaEstimator:
         return self.settings.estimator(self.dataset).fit_dataset(self.dataset.take(train))
 
-    def _held_out(self, refits: Refits[Any], formula_of: Callable[[Any], Formula]) -> Floats:
+    def _held_out(
+        self, refits: Refits[Any], formula_of: Callable[[Any], Formula], *, hold: bool = True
+    ) -> Floats:
+        """A law is meant to hold beyond its rows, so its inputs are not held within their range."""
+
         def predict(refit: FormulaEstimator, test: Integers) -> Floats:
             X, panel = self.dataset.X[test], self.settings.panel(self.dataset, refit.dataset_)
-            return Bounds.of(self.dataset.result, panel).clip(X, formula_of(refit).evaluate(X))
+            values = formula_of(refit).evaluate(X, hold=hold)
+            return Bounds.of(self.dataset.result, panel).clip(X, values)
 
         return refits.held_out(predict)
+
+    def _certainty(self, refits: Refits[FormulaEstimator]) -> Certainty:
+        final, others = refits.final, [refit.formula_ for refit in refits.by_fold]
+        X, y, searched = self.dataset.X, self.dataset.y, self.settings.chooses_terms
+        return certainty(final.formula_, final.constants_, others, X, y, searched=searched)
+
+
+def _title(settings: FitSettings) -> str:
+    if settings.formula is not None:
+        return "Your formula, corrected" if settings.correct else "Your formula"
+    return "Formula" if settings.model == "formula" else f"Formula ({settings.model})"
 
 
 def _judge(

@@ -120,6 +120,11 @@ def walk(expression: Expression) -> Iterator[Expression]:
             yield from walk(argument)
 
 
+def columns_in(expression: Expression) -> list[int]:
+    """The positions of the columns that it uses, in order."""
+    return sorted({node.index for node in walk(expression) if isinstance(node, Input | Indicator)})
+
+
 def size(expression: Expression) -> int:
     return sum(1 for _ in walk(expression))
 

@@ -63,7 +63,7 @@ class Formula:
     """`target = link(intercept + sum(weight * gene))`. It prints as text.
 
     The genes refer to `columns`. `scaling` is empty, or holds one `Scale` for each of those.
-    Indicators are never scaled.
+    Indicators are never scaled, and a formula with derived inputs has no scaling.
     """
 
     inputs: tuple[Column, ...]
@@ -122,6 +122,16 @@ class Formula:
             highest += max(term.weight * edge for edge in bound(term.gene, self.working_range))
         with np.errstate(over="ignore"):
             return bool(np.isfinite(np.exp(highest) if self.link == "exp" else highest))
+
+    def over_columns(self) -> "Formula":
+        """The same formula, to be given its derived inputs like any others."""
+        derived = (bound(it.expression, self.working_range) for it in self.derived)
+        lower, upper = np.reshape(list(derived), (-1, 2)).T
+        edges = WorkingRange(
+            (*self.working_range.lower, *np.fmax(lower, -np.inf).tolist()),
+            (*self.working_range.upper, *np.fmin(upper, np.inf).tolist()),
+        )
+        return replace(self, inputs=self.columns, derived=(), working_range=edges)
 
     def unscaled(self) -> "Formula":
         """The same formula with its scaling and its derived inputs written into the genes."""

@@ -21,8 +21,8 @@ from hushfit.measurements.conditions import read_conditions
 from hushfit.measurements.level_tables import refuse_mistaken_bands, refuse_room_levels
 from hushfit.measurements.rated_tables import holds_insulation, with_ratings
 from hushfit.tables import Dataset, Description, ReadOptions, Roles, Table, is_rw
+from hushfit.tables.deriving import check_derived, describe_with_derived
 from hushfit.tables.grid import DETECT
-from hushfit.tables.guessing import describe
 from hushfit.tables.naming import excluded_rows, find_columns
 from hushfit.tables.roles import AUTOMATIC
 from hushfit.tables.selecting import select
@@ -83,7 +83,10 @@ def make_dataset(
     names = tuple(table.specimens[row] for row in excluded)
     rows, table = np.delete(np.arange(len(table)), list(excluded)), table.without(excluded)
     rated = with_ratings(table, roles)
-    table, description = rated.table, describe(rated.table, rated.roles, rated.claims, known)
+    table, description = (
+        rated.table,
+        describe_with_derived(rated.table, rated.roles, rated.claims, known),
+    )
     description = rated.completed(description)
     confirmed = find_columns([*table.labels, *description.labels], roles.confirm, table.name)
     if holds_insulation(table) and (rated.added or is_rw(description.results[0].label)):
@@ -94,6 +97,7 @@ def make_dataset(
         assert own.unmeasured
         unmeasured = replace(own.unmeasured, names=own.unmeasured.names + names)
         used, own = table.take(own.rows), replace(own, rows=rows[own.rows], unmeasured=unmeasured)
+        own = replace(own, notices=(*own.notices, *check_derived(own, used)))
         return _with_acoustics(own, used, rated.added.get(own.target.label), area_m2)
 
     main, *others = map(finished, select(table, description, roles, confirmed).results)

@@ -1,5 +1,6 @@
 """The section on what drives a prediction, for `sections.html`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -165,36 +166,51 @@ def _dependence_chart(
     )
 
 
-def _draw_dependences(
-    explanation: Explanation, target: Column, drawn: list[int], figure: Figure
-) -> None:
-    columns = 2 if len(drawn) == 4 else 3
-    right = 2.6 if len(drawn) == 1 else 0.15
-    bottom = 0.9 if any(explanation.inputs[index].levels for index in drawn) else 0.6
+def input_panels(figure: Figure, inputs: Sequence[Column], y_label: str) -> list[Axes]:
+    """A panel for each input, all on one vertical scale."""
+    columns = 2 if len(inputs) == 4 else 3
     laid_out = panels(
         figure,
-        len(drawn),
+        len(inputs),
         columns=columns,
         height=1.7,
         top=0.1,
-        bottom=bottom,
+        bottom=0.9 if any(column.levels for column in inputs) else 0.6,
         gap=0.3,
-        right=right,
+        right=2.6 if len(inputs) == 1 else 0.15,
     )
-    for position, (axes, index) in enumerate(zip(laid_out, drawn, strict=True)):
+    for position, axes in enumerate(laid_out):
         if position:
             axes.sharey(laid_out[0])
         if position % columns:
             axes.tick_params(labelleft=False)
         else:
-            axes.set_ylabel(label(f"Predicted {target.label}", 28))
-        column, marks = explanation.inputs[index], np.unique(explanation.X[:, index])
-        _draw_dependence(
-            axes,
-            explanation.dependences[index],
-            column,
-            marks[sample_rows(len(marks), _MOST_MARKS)],
-        )
+            axes.set_ylabel(label(y_label, 28))
+    return laid_out
+
+
+def input_axis(axes: Axes, column: Column, grid: Floats) -> None:
+    """Label the horizontal axis, and name a category's levels on it."""
+    axes.set_xlabel(label(column.label, 32))
+    if not column.levels:
+        axes.locator_params("x", nbins=4)
+        return
+    named = grid[:: 1 + (len(grid) - 1) // _MOST_LEVELS_NAMED]
+    names = [label(column.show(level), 15, lines=1) for level in named]
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(named, names, **(slant if len(names) * max(map(len, names)) > 28 else {}))
+    axes.set_xlim(grid[0] - 0.5, grid[-1] + 0.5)
+
+
+def _draw_dependences(
+    explanation: Explanation, target: Column, drawn: list[int], figure: Figure
+) -> None:
+    inputs = [explanation.inputs[index] for index in drawn]
+    laid_out = input_panels(figure, inputs, f"Predicted {target.label}")
+    for axes, index, column in zip(laid_out, drawn, inputs, strict=True):
+        marks = np.unique(explanation.X[:, index])
+        marks = marks[sample_rows(len(marks), _MOST_MARKS)]
+        _draw_dependence(axes, explanation.dependences[index], column, marks)
 
 
 def _draw_dependence(axes: Axes, dependence: Dependence, column: Column, marks: Floats) -> None:
@@ -202,18 +218,12 @@ def _draw_dependence(axes: Axes, dependence: Dependence, column: Column, marks: 
     curves = np.unique(dependence.curves, axis=0)
     lines = [np.c_[grid, curve] for curve in curves[sample_rows(len(curves), _MOST_CURVES_DRAWN)]]
     axes.add_collection(LineCollection(lines, colors=GREY, linewidths=0.5, alpha=0.45))
-    axes.set_xlabel(label(column.label, 32))
-    if not column.levels:
+    if column.levels:
+        axes.vlines(grid, low, high, color=BLUE, alpha=0.2, linewidth=10)
+        axes.plot(grid, dependence.mean, "o", color=BLUE, markersize=6)
+    else:
         axes.fill_between(grid, low, high, color=BLUE, alpha=0.15, linewidth=0)
         axes.plot(grid, dependence.mean, color=BLUE, linewidth=2)
         floor = np.zeros_like(marks)
         axes.plot(marks, floor, "|", color=INK, mew=0.7, ms=9, transform=axes.get_xaxis_transform())
-        axes.locator_params("x", nbins=4)
-        return
-    axes.vlines(grid, low, high, color=BLUE, alpha=0.2, linewidth=10)
-    axes.plot(grid, dependence.mean, "o", color=BLUE, markersize=6)
-    named = grid[:: 1 + (len(grid) - 1) // _MOST_LEVELS_NAMED]
-    names = [label(column.show(level), 15, lines=1) for level in named]
-    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(named, names, **(slant if len(names) * max(map(len, names)) > 28 else {}))
-    axes.set_xlim(grid[0] - 0.5, grid[-1] + 0.5)
+    input_axis(axes, column, grid)

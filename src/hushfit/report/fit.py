@@ -1,6 +1,6 @@
 """The report of a fit, and the folder that holds it with the model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from markupsafe import Markup
@@ -9,8 +9,10 @@ from hushfit.files import MODEL_FILE, write_run
 from hushfit.fitting import FitResult, verdicts
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import to_json
-from hushfit.report import fit_tables, fit_text
+from hushfit.report import certainty, fit_tables, fit_text
 from hushfit.report.acoustics.diagnosis import mass_law_section
+from hushfit.report.chart import Chart
+from hushfit.report.curves import effect_chart
 from hushfit.report.effects import effects
 from hushfit.report.folder import REPORT_FILE
 from hushfit.report.page import render, with_own_ids
@@ -18,19 +20,31 @@ from hushfit.report.residuals import Series, parity_chart, residuals
 from hushfit.report.table import NO_NUMBER, number, quantity
 
 
-def write_fit(result: FitResult, folder: Path, *, inputs: Iterable[Path] = ()) -> Path | None:
-    """Write the model and its report, never over `inputs`.
+def write_fit(
+    result: FitResult, folder: Path, *, inputs: Iterable[Path] = (), figures: bool = False
+) -> Path | None:
+    """Write the model and its report, never over `inputs`; with `figures`, pieces for a paper.
 
     A different model that is already in `folder` is kept. Returns where.
     """
-    contents = {MODEL_FILE: to_json(result.model), REPORT_FILE: fit_report(result)}
-    return write_run(folder, contents, inputs=inputs)
+    parts = list(map(_sections, result.results))
+    contents = {MODEL_FILE: to_json(result.model), REPORT_FILE: _page(result, parts)}
+    if not figures:
+        return write_run(folder, contents, inputs=inputs)
+    from hushfit.report.paper import paper_files  # openpyxl is slow to import.
+
+    pieces = paper_files(result, [charts for _, charts in parts])
+    return write_run(folder, pieces | contents, inputs=inputs)
 
 
 def fit_report(result: FitResult) -> str:
     """One HTML file that needs no network, with each result's sections in turn."""
+    return _page(result, list(map(_sections, result.results)))
+
+
+def _page(result: FitResult, sections: Sequence[tuple[str, list[Chart]]]) -> str:
     labels = [it.dataset.target.label for it in result.results]
-    parts = [with_own_ids(_sections(it), number) for number, it in enumerate(result.results)]
+    parts = [with_own_ids(html, number) for number, (html, _) in enumerate(sections)]
     return render(
         "fit.html",
         dataset=result.dataset,
@@ -40,7 +54,8 @@ def fit_report(result: FitResult) -> str:
     )
 
 
-def _sections(result: FitResult) -> str:
+def _sections(result: FitResult) -> tuple[str, list[Chart]]:
+    """One result's part of the page, and the figures in it."""
     data, diagnosis = result.dataset, result.diagnosis
     held_out = Series("Held out", data.y, result.chosen.predicted, result.outliers)
     fitted = Series("Fitted to all rows", data.y, result.model.evaluate(data.X))
@@ -51,8 +66,13 @@ def _sections(result: FitResult) -> str:
     ) + (" Rings mark the outliers." if result.outliers.any() else "")
     shown = fit_text.for_display(result)
     is_exact = shown == result.formula
-    directions = list(zip(data.inputs, result.settings.directions(data), strict=True))
-    return render(
+    directions = list(zip(data.columns, result.settings.directions(data), strict=True))
+    parity = parity_chart([held_out, fitted], data.target, caption)
+    drivers = effects(result.explanation, data.target)
+    curves = effect_chart(result.certainty.curves, data.target) if result.certainty.curves else None
+    errors = residuals([held_out, fitted], data.target)
+    physics = diagnosis and mass_law_section(diagnosis)
+    html = render(
         "fit_result.html",
         result=result,
         dataset=data,
@@ -66,11 +86,16 @@ def _sections(result: FitResult) -> str:
         legend=legend(result.formula),
         increasing=[column.name for column, sign in directions if sign > 0],
         decreasing=[column.name for column, sign in directions if sign < 0],
-        parity=parity_chart([held_out, fitted], data.target, caption),
-        effects=effects(result.explanation, data.target),
-        physics=diagnosis and mass_law_section(diagnosis),
-        residuals=residuals([held_out, fitted], data.target),
+        found=result.found and Markup(to_mathml(result.found)),
+        certainty=certainty,
+        parity=parity,
+        curves=curves,
+        effects=drivers,
+        physics=physics,
+        residuals=errors,
     )
+    charts = [parity, curves, drivers.shapley, drivers.dependence, errors.chart]
+    return html, [*filter(None, charts), *([physics.chart] if physics else [])]
 
 
 def _headline(result: FitResult) -> list[tuple[str, str, str]]:

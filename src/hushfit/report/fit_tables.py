@@ -98,12 +98,12 @@ def range_table(dataset: Dataset, formula: Formula) -> Table:
     )
 
 
-def specimen_table(result: FitResult) -> Table:
+def specimen_table(result: FitResult, most: int = _MOST_SPECIMENS) -> Table:
     data, predicted = result.dataset, result.chosen.predicted
     errors = data.y - predicted
     worst_first = np.argsort(-np.nan_to_num(np.abs(errors), nan=np.inf), kind="stable")
-    is_cut = len(errors) > _MOST_SPECIMENS
-    rows = worst_first[: _MOST_SPECIMENS // 4] if is_cut else np.arange(len(errors))
+    is_cut = len(errors) > most
+    rows = worst_first[: most // 4] if is_cut else np.arange(len(errors))
     inputs = data.inputs if len(data.inputs) <= _MOST_INPUTS_LISTED else ()
 
     def cells(row: int) -> list[Cell]:

@@ -18,7 +18,7 @@ _MOST_NAMED = 5
 
 def for_display(result: FitResult) -> Formula:
     """The default formula is short as it is. Others lose the digits that change nothing."""
-    if result.settings.model == "formula":
+    if result.settings.method == "formula":
         return result.formula
     tolerance = np.fmin(0.01 * result.chosen.scores.rmse, 1e-3 * result.dataset.y.std())
     return result.formula.rounded(result.dataset.X, tolerance)

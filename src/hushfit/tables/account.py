@@ -6,6 +6,8 @@ from dataclasses import asdict
 from typing import Any
 
 from hushfit.arrays import Floats
+from hushfit.columns import Column
+from hushfit.formula import evaluate
 from hushfit.tables.dataset import Dataset
 from hushfit.tables.description import InputColumn, LeftOut, ResultColumn, Variable
 from hushfit.tables.guessing.natures import input_natures
@@ -28,7 +30,7 @@ def describe_dataset(dataset: Dataset) -> list[str]:
     """The same, and then the columns that are used and those that are not."""
     lines = describe_reading(dataset)
     for role, label, remark in column_roles(dataset):
-        lines.append(f"{role + ':':8}{label}: {remark}")
+        lines.append(f"{role + ':':7} {label}: {remark}")
     if design := dataset.design:
         lines.append(f"Design: {design.sentence}")
     return [*lines, *_by_reason("Columns left out", dataset.columns_left_out), *dataset.notices]
@@ -45,6 +47,10 @@ def column_roles(dataset: Dataset) -> Iterator[tuple[str, str, str]]:
         levels = f"a category: {abridged(it.column.levels)}" if it.column.levels else _span(values)
         remarks = [levels, *natures.remarks(index, dataset.inputs), *_remarks(it)]
         yield "Input", it.label, "; ".join(remarks)
+    for derived, written in zip(dataset.derived, description.derived, strict=True):
+        span = _span(evaluate(derived.expression, dataset.X))
+        remarks = [span, f"computed as {written.expression}", *_symbol(derived.column)]
+        yield "Derived", derived.column.label, "; ".join(remarks)
     if dataset.groups is not None:
         rows = f"rows that {dataset.grouping} are held out together"
         yield "Groups", f"{len(set(dataset.groups)):,}", rows
@@ -64,6 +70,7 @@ def description_record(dataset: Dataset) -> dict[str, Any]:
         "rows": len(dataset.y),
         "results": {own.target.label: {"rows": len(own.y)} for own in dataset.results},
         "columns": {it.label: record(it) for it in (*description.results, *description.inputs)},
+        "derived": {it.column.label: it.expression for it in description.derived},
         "natures": input_natures(dataset.inputs, dataset.X).record(dataset.inputs),
         "specimen": description.specimen,
         "group": description.group,
@@ -82,7 +89,14 @@ def _span(values: Floats) -> str:
     return f"{values.min():.6g} to {values.max():.6g}"
 
 
+def _symbol(column: Column) -> list[str]:
+    return [f"written {column.symbol}"] if column.symbol else []
+
+
 def _remarks(variable: Variable) -> Iterator[str]:
+    yield from _symbol(variable.column)
+    if isinstance(variable, InputColumn) and not variable.is_offered:
+        yield "used only to derive another input"
     if variable.form:
         yield variable.form
     if variable.readings:

@@ -7,8 +7,17 @@ import numpy as np
 
 from hushfit.arrays import Flags, Floats, Integers
 from hushfit.columns import Column
+from hushfit.formula import Derived
+from hushfit.formula.formula import with_derived
+from hushfit.formula.parsing import parse_expression
 from hushfit.tables.bounds import guess_bounds
-from hushfit.tables.description import ANOTHER_RESULT, Description, LeftOut, ResultColumn
+from hushfit.tables.description import (
+    ANOTHER_RESULT,
+    Description,
+    InputColumn,
+    LeftOut,
+    ResultColumn,
+)
 from hushfit.tables.designs import Design, recognise
 
 
@@ -86,6 +95,19 @@ class Dataset:
         return self.described.result(self.target)
 
     @property
+    def derived(self) -> tuple[Derived, ...]:
+        inputs = [replace(column, symbol="") for column in self.inputs]
+        described = self.description.derived if self.description else ()
+        return tuple(
+            Derived(it.column, parse_expression(it.expression, inputs)) for it in described
+        )
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The inputs, and then the derived ones."""
+        return (*self.inputs, *(it.column for it in self.described.derived))
+
+    @property
     def columns_left_out(self) -> tuple[LeftOut, ...]:
         return self.described.unused
 
@@ -103,6 +125,20 @@ class Dataset:
     def is_simulated(self) -> bool:
         """Whether the name of one of its files says so."""
         return any("simulated" in source.name.casefold() for source in self.sources)
+
+    def offered(self) -> "Dataset":
+        """What a search sees: derived inputs like any others, and none that is withheld."""
+        if not (derived := self.derived):
+            return self
+        inputs = (*self.described.inputs, *(InputColumn(column=it.column) for it in derived))
+        kept = tuple(it for it in inputs if it.is_offered)
+        return replace(
+            self.take(np.arange(len(self.y))),
+            inputs=tuple(it.column for it in kept),
+            X=with_derived(self.X, derived)[:, [it.is_offered for it in inputs]],
+            description=replace(self.described, inputs=kept, derived=()),
+            unmeasured=None,
+        )
 
     def alone(self) -> Self:
         """For a job that takes one result. The others are listed as left out."""

@@ -48,6 +48,15 @@ class Variable:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class InputColumn(Variable):
     blank: Blank = "missing"
+    is_offered: bool = True
+    """False where it reaches the formula only through a derived input."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DerivedColumn:
+    column: Column
+    expression: str
+    """Arithmetic on the inputs, by their names."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,6 +73,7 @@ class Description:
     inputs: tuple[InputColumn, ...]
     results: tuple[ResultColumn, ...]
     """The main one first."""
+    derived: tuple[DerivedColumn, ...] = ()
     specimen: str | None = None
     """The column of the specimens' names."""
     group: str | None = None
@@ -95,6 +105,14 @@ class Description:
         results = (label for it in self.results for label in (*it.readings, it.label, *it.bands))
         groups = [self.group] if self.group and self.group not in self.labels else []
         return *groups, *results
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """Of the inputs, the results and the derived inputs."""
+        return (
+            *(it.column for it in (*self.inputs, *self.results)),
+            *(it.column for it in self.derived),
+        )
 
     def role_of(self, label: str) -> str:
         """A word or two for a column of the table."""

@@ -34,6 +34,10 @@ class Roles:
     """Columns whose values are right, however far they lie from the rest."""
     bounds: tuple[str, ...] = ()
     """What a result can be, as "Yield=0..100". Either end may be left out."""
+    derive: tuple[str, ...] = ()
+    """Inputs to compute from others, as "m=thickness*density/1000"."""
+    symbol: tuple[str, ...] = ()
+    """Short names for columns, as "m=Surface mass"."""
 
     @property
     def targets(self) -> tuple[str, ...]:

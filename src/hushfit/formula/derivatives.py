@@ -1,0 +1,76 @@
+"""Exact derivatives of an expression, and which of its inputs it is linear in."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from hushfit.arrays import Floats
+from hushfit.formula.expression import FUNCTIONS, Expression, Input, Operation, Operator, evaluate
+
+_SUMS = (Operator.ADD, Operator.ADD3, Operator.SUBTRACT)
+_PRODUCTS = (Operator.MULTIPLY, Operator.MULTIPLY3)
+
+
+def differentiate(expression: Expression, X: Floats, by: Sequence[int]) -> tuple[Floats, Floats]:
+    """The value on each row, and its derivatives by some columns: shape (rows, len(by))."""
+    with np.errstate(all="ignore"):
+        value, slopes = _forward(expression, X, set(by))
+    jacobian = np.zeros((len(X), len(by)))
+    for position, index in enumerate(by):
+        jacobian[:, position] = slopes.get(index, 0.0)
+    return value, jacobian
+
+
+def degree(expression: Expression, of: Collection[int]) -> int:
+    """0 if it is free of these inputs, 1 if it is linear in them together, or else more."""
+    if not isinstance(expression, Operation):
+        return int(isinstance(expression, Input) and expression.index in of)
+    degrees = [degree(argument, of) for argument in expression.arguments]
+    if expression.operator in _SUMS:
+        return max(degrees)
+    if expression.operator in _PRODUCTS:
+        return sum(degrees)
+    if expression.operator == Operator.DIVIDE:
+        return degrees[0] + 2 * degrees[1]
+    return 2 * max(degrees)
+
+
+def _forward(node: Expression, X: Floats, by: set[int]) -> tuple[Floats, dict[int, Floats | float]]:
+    if not isinstance(node, Operation):
+        varied = [node.index] if isinstance(node, Input) and node.index in by else []
+        return evaluate(node, X), dict.fromkeys(varied, 1.0)
+    arguments = [_forward(argument, X, by) for argument in node.arguments]
+    values = [value for value, _ in arguments]
+    result = FUNCTIONS[node.operator](*values)
+    slopes: dict[int, Floats | float] = {}
+    for position, (_, inner) in enumerate(arguments):
+        outer = _partial(node.operator, position, values, result) if inner else 0.0
+        for index, slope in inner.items():
+            # sqrt(a*x) is infinitely steep at x = 0, yet `a` does not move it there.
+            slopes[index] = slopes.get(index, 0.0) + np.where(slope == 0, 0.0, outer * slope)
+    return result, slopes
+
+
+def _partial(
+    operator: Operator, position: int, values: list[Floats], result: Floats
+) -> Floats | float:
+    """The derivative of an operation by one of its arguments."""
+    a, b = values[0], values[-1]
+    match operator:
+        case Operator.SQUARE:
+            return 2 * a
+        case Operator.CUBE:
+            return 3 * a * a
+        case Operator.SQRT:
+            return 0.5 / result
+        case Operator.EXP:
+            return result
+        case Operator.LOG:
+            return 1 / a
+        case Operator.MULTIPLY | Operator.MULTIPLY3:
+            return np.prod(values[:position] + values[position + 1 :], axis=0)
+        case Operator.DIVIDE:
+            return -result / b if position else 1 / b
+        case Operator.POWER:
+            return np.where(a == 0, 0.0, result * np.log(a)) if position else b * a ** (b - 1)
+    return -1.0 if operator == Operator.SUBTRACT and position else 1.0

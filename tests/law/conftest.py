@@ -1,0 +1,31 @@
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from hushfit.cli import main
+
+
+@pytest.fixture(scope="session")
+def run():
+    def run(*words, status=0):
+        result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout) if "--json" in words and not status else result.output
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def walls(tmp_path_factory):
+    """Simulated walls: Rw = 21 lg(m) + 10 + 0.4 binder, where m is thickness times density."""
+    rng = np.random.default_rng(1)
+    thickness, density = rng.choice([10, 20, 30, 40], 24), rng.integers(60, 120, 24) * 10
+    binder = rng.choice([5, 10, 15], 24)
+    rw = 21 * np.log10(thickness * density / 1000) + 10 + 0.4 * binder + rng.normal(0, 0.2, 24)
+    path = tmp_path_factory.mktemp("walls") / "walls.csv"
+    header = "Thickness (mm),Density (kg/m³),Binder (%),Rw (dB)"
+    rows = np.c_[thickness, density, binder, rw]
+    np.savetxt(path, rows, "%.5g", ",", header=header, comments="", encoding="utf-8")
+    return path

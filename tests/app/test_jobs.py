@@ -44,10 +44,10 @@ def test_a_run_outlives_its_app_and_another_can_cancel_it(project, running, fold
     assert not project.has_model
 
 
-def test_a_run_has_low_priority_is_alone_and_says_when_it_crashed(project, client):
+def test_a_run_is_not_starved_is_alone_and_says_when_it_crashed(project, client):
     project.runner.start("study", project.choices())
     process = process_of(project)
-    assert sys.platform == "win32" or process.nice() >= 10
+    assert process.nice() == psutil.Process().nice()
     with pytest.raises(HushfitError, match="already running"):
         project.runner.start("fit", project.choices())
     process.kill()

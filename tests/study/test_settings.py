@@ -36,7 +36,7 @@ def test_a_file_changes_only_what_it_names(read):
     ("text", "message"),
     [
         ("[forest]\ntres = 3", "'forest.tres': there is no such setting"),
-        ("[forest]\ntrees = 0", "'forest.trees': .* greater than or equal to 1"),
+        ("[forest]\ntrees = 0", "'forest.trees': give at least 1"),
         ("[smote]\nclusters = 2", "'smote.clusters': give a list"),
         ("[smote]\nclusters = []", "'smote.clusters': the list is empty"),
         ("[split]\ntraining_share = 70", "'split.training_share': .* less than 1"),

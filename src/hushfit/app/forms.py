@@ -56,6 +56,7 @@ class Form:
         _WAITING.clear()
         self.values["waiting"] = uuid.uuid4().hex if self.errors and self.files else ""
         if self.text("waiting"):
+            self.values["cells"] = ""  # Left standing, they would be used in place of the file.
             _WAITING[self.text("waiting")] = self.files
 
     def number(self, name: str, column: Column) -> float | None:

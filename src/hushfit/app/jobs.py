@@ -1,6 +1,5 @@
 """A fit or a study in a process of its own, which outlives the app and can be ended."""
 
-import os
 import subprocess
 import sys
 import threading
@@ -76,16 +75,14 @@ class Runner:
 
 
 def _spawn(folder: Path) -> int:
-    """Start the worker at a low priority, beyond the reach of the terminal's Ctrl-C."""
+    """Start the worker beyond the reach of the terminal: of its Ctrl-C, and of its closing."""
     command = [sys.executable, "-P", "-m", "hushfit.app.worker", str(folder)]
     with (folder / LOG_FILE).open("wb") as log:
         start = partial(subprocess.Popen, command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         if sys.platform == "win32":
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
             worker = start(creationflags=flags)
         else:
-            # Not a new session: Linux shares the cores evenly between sessions, however nice.
-            worker = start(process_group=0)
-            os.setpriority(os.PRIO_PROCESS, worker.pid, 10)
+            worker = start(start_new_session=True)
     threading.Thread(target=worker.wait, daemon=True).start()
     return worker.pid

@@ -7,6 +7,7 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, PackageLoader
 
+from hushfit.app.shelves import changed
 from hushfit.app.wording import reworded
 from hushfit.app.workspace import Project, Workspace
 from hushfit.limits import MAX_FILE_BYTES
@@ -16,7 +17,10 @@ _templates = environment.overlay(
     loader=ChoiceLoader([PackageLoader("hushfit.app"), PackageLoader("hushfit.report")]),
     auto_reload=False,
 )
-_templates.filters = _templates.filters | {"reworded": reworded}
+_templates.filters = _templates.filters | {
+    "reworded": reworded,
+    "dated": lambda path: f"{changed(path):%Y-%m-%d %H:%M}",
+}
 
 
 def page(template: str, /, **context: object) -> HTMLResponse:

@@ -13,10 +13,11 @@ from urllib.parse import quote
 from hushfit.app.jobs import Runner
 from hushfit.app.migration import with_kept_cautions
 from hushfit.app.records import Choices, Fitted
+from hushfit.app.shelves import Shelf
 from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
-from hushfit.files import MODEL_FILE, write_files
+from hushfit.files import EARLIER_RUNS, MODEL_FILE, write_files
 from hushfit.measurements.band_tables import read_tables
 from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.measurements.panels import make_dataset
@@ -76,6 +77,26 @@ class Project:
         """Whether the tables or the choices have changed since the app made the model."""
         fitted = Fitted.read(self.folder)
         return fitted is not None and self.has_model and fitted.choices != self.choices()
+
+    @property
+    def is_running(self) -> bool:
+        with suppress(HushfitError):
+            return self.runner.is_busy()
+        return False
+
+    @property
+    def state(self) -> str:
+        """In a few words, for the list of projects."""
+        try:
+            self.choices()
+            job = self.runner.latest()
+        except HushfitError:
+            return "Damaged"
+        if job and job.state == "running":
+            return "Running"
+        if job and job.state in ("crashed", "refused"):
+            return f"The last {job.kind} failed"
+        return "Model ready" if self.has_model else "Not fitted yet"
 
     @property
     def runner(self) -> Runner:
@@ -151,9 +172,14 @@ class Project:
                 return make_dataset(before, known=earlier.description).description
         return None
 
+    def runs(self) -> dict[str, Path]:
+        """The folders of the earlier runs by number, the latest first."""
+        return Shelf(self.folder / EARLIER_RUNS, (MODEL_FILE,)).folders()
+
     def predictions(self) -> dict[str, Path]:
         """The predicted tables, by their files' names."""
-        return {path.name: path for path in (self.folder / _PREDICTIONS).glob("[!.]*")}
+        paths = sorted((self.folder / _PREDICTIONS).glob("[!.]*"), key=_version, reverse=True)
+        return {path.name: path for path in paths}
 
     def add_predictions(self, recipes: Upload, predictions: Predictions) -> tuple[str, ...]:
         """Keep them as a workbook and as CSV, under new names that are returned."""
@@ -178,13 +204,21 @@ class Workspace:
     def built_in(self) -> Project:
         return Project(self.folder / rubber_pu.NAME)
 
+    @property
+    def shelves(self) -> dict[str, Shelf]:
+        """A folder that a command wrote is a project too."""
+        reserved = (rubber_pu.NAME, _SPECTRA)
+        return {
+            "projects": Shelf(self.folder, (Choices.FILE, MODEL_FILE), reserved),
+            "spectra": Shelf(self.folder / _SPECTRA),
+        }
+
     def projects(self) -> list[Project]:
-        """The latest first. A folder that a command wrote is a project too."""
-        found = map(Project, _folders_with(self.folder, Choices.FILE, MODEL_FILE))
-        return [project for project in found if not project.is_built_in]
+        """The latest first."""
+        return list(map(Project, self.shelves["projects"].folders().values()))
 
     def project(self, name: str) -> Project | None:
-        is_known = name == rubber_pu.NAME or name in {path.name for path in self.folder.glob("*/")}
+        is_known = name == rubber_pu.NAME or name in {it.name for it in self.folder.glob("[!.]*/")}
         return Project(self.folder / name) if is_known else None
 
     def add_project(self, uploads: Sequence[Upload], reading: ReadOptions) -> Project:
@@ -202,18 +236,17 @@ class Workspace:
 
     def ratings(self) -> dict[str, Path]:
         """The folders of rated spectra by name, the latest first."""
-        return {folder.name: folder for folder in _folders_with(self.folder / _SPECTRA, "")}
+        return self.shelves["spectra"].folders()
 
     def add_rating(self, upload: Upload, contents: Mapping[str, str | bytes]) -> str:
         with CHANGING:
-            folder = self.folder / _SPECTRA / upload.folder_name(_names_in(self.folder / _SPECTRA))
+            folder = self.shelves["spectra"].place_for(upload)
             files = {folder / name: content for name, content in contents.items()}
             write_files(files | {folder / _TABLES / upload.file_name(): upload.content})
         return folder.name
 
     def _new_project(self, upload: Upload) -> Project:
-        taken = [rubber_pu.NAME, _SPECTRA, *_names_in(self.folder)]
-        return Project(self.folder / upload.folder_name(taken))
+        return Project(self.shelves["projects"].place_for(upload))
 
 
 @contextmanager
@@ -246,8 +279,3 @@ def _version(path: Path) -> int:
 
 def _names_in(folder: Path) -> list[str]:
     return [path.name for path in folder.glob("*")]
-
-
-def _folders_with(parent: Path, *names: str) -> list[Path]:
-    folders = [path for path in parent.glob("*/") if any((path / name).exists() for name in names)]
-    return sorted(folders, key=lambda path: -path.stat().st_mtime_ns)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
 
 from hushfit._search.genetic.state import MAX_DEPTH, MAX_GENES
 from hushfit.errors import HushfitError
@@ -111,15 +112,16 @@ class Settings(_Section):
 
     @classmethod
     def read(cls, path: str | Path) -> "Settings":
+        name = Path(path).name
         try:
             return cls.model_validate(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
         except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
-            raise HushfitError(f"Cannot read {path} as TOML text in UTF-8: {error}.") from error
+            raise HushfitError(f"Cannot read {name} as TOML text in UTF-8: {error}.") from error
         except ValidationError as error:
             fault = error.errors()[0]
             place = ".".join(part for part in fault["loc"] if isinstance(part, str))
             raise HushfitError(
-                f"{path}, setting {place!r}: {_REWORDED.get(fault['type'], fault['msg'])}. "
+                f"{name}, setting {place!r}: {_in_plain_words(fault)}. "
                 "`hushfit study --show-settings` prints every setting with its default."
             ) from error
 
@@ -131,9 +133,25 @@ class Settings(_Section):
         )
 
 
-_REWORDED = {
+def _in_plain_words(fault: ErrorDetails) -> str:
+    remedy = _REMEDIES.get(fault["type"].removesuffix("_parsing").removesuffix("_type"))
+    if remedy is None:
+        return fault["msg"].removeprefix("Value error, ")
+    return remedy.format_map(fault.get("ctx", {}))
+
+
+_REMEDIES = {
     "extra_forbidden": "there is no such setting",
-    "tuple_type": "give a list, such as [1, 2]",
+    "tuple": "give a list, such as [1, 2]",
     "too_short": "the list is empty",
+    "int": "give a whole number",
+    "int_from_float": "give a whole number",
+    "float": "give a number",
+    "model": "this is a section, written in square brackets",
+    "literal_error": "give {expected}",
+    "greater_than": "give more than {gt:g}",
+    "greater_than_equal": "give at least {ge:g}",
+    "less_than": "give less than {lt:g}",
+    "less_than_equal": "give at most {le:g}",
 }
 PAPER = Settings()

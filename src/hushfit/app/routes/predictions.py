@@ -44,7 +44,7 @@ def predict(project: Chosen, form: Submitted) -> Response:
 @router.get("/projects/{name}/predictions/{file}")
 def predictions_file(project: Chosen, file: str) -> Response:
     if path := project.predictions().get(file):
-        return download(file, path.read_bytes())
+        return download(f"{project.name}-{file}", path.read_bytes())
     raise HTTPException(404)
 
 

@@ -1,10 +1,13 @@
 """The list of projects, and starting one from a table, the sample or a saved model."""
 
+from typing import Literal
+
 from fastapi import APIRouter, Response
 
 from hushfit.app.forms import Submitted
 from hushfit.app.pages import Work, page, redirect
 from hushfit.app.uploads import sample
+from hushfit.app.workspace import CHANGING
 from hushfit.errors import HushfitError
 
 router = APIRouter()
@@ -30,3 +33,19 @@ def open_model(workspace: Work, form: Submitted) -> Response:
             raise HushfitError("Choose a model.json that hushfit saved.")
         return redirect(workspace.add_model(form.upload()).url)
     return overview(workspace, form)
+
+
+@router.post("/shelves/{kind}")
+def rearrange(workspace: Work, kind: Literal["projects", "spectra"], form: Submitted) -> Response:
+    shelf, name, action = workspace.shelves[kind], form.text("name"), form.text("do")
+    with CHANGING:
+        project = workspace.project(name) if kind == "projects" else None
+        if project and project.is_running:
+            raise HushfitError(f"{name} is running. Wait, or cancel it first.")
+        if action == "rename":
+            shelf.rename(name, form.text("wish"))
+        elif action == "remove":
+            shelf.remove(name)
+        elif action == "restore":
+            shelf.restore(name)
+    return redirect(f"/{kind}")

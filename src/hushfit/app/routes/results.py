@@ -2,12 +2,13 @@
 
 import io
 import time
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from fastapi import APIRouter, HTTPException, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import HTMLResponse
 
-from hushfit.app.forms import Submitted
+from hushfit.app.forms import Form, Submitted
 from hushfit.app.jobs import LOG_FILE
 from hushfit.app.pages import Chosen, Own, download, page, redirect
 from hushfit.app.wording import reworded, reworded_report
@@ -20,7 +21,7 @@ from hushfit.report.folder import REPORT_FILE
 
 router = APIRouter()
 
-_FILES = (REPORT_FILE, "tables.xlsx", LOG_FILE)
+_FILES = (MODEL_FILE, REPORT_FILE, "tables.xlsx", LOG_FILE)
 
 
 @router.get("/projects/{name}/report")
@@ -29,11 +30,10 @@ def report(project: Own) -> Response:
 
 
 @router.get("/projects/{name}/report/shown")
-def shown_report(project: Own) -> Response:
+def shown_report(project: Own, form: Submitted) -> Response:
     """With the app's fields in place of the commands' options. The download is the file itself."""
-    if not project.report_version:
-        raise HTTPException(404)
-    return HTMLResponse(reworded_report((project.folder / REPORT_FILE).read_text(encoding="utf-8")))
+    path = _file(project, form, REPORT_FILE)
+    return HTMLResponse(reworded_report(path.read_text(encoding="utf-8")))
 
 
 @router.get("/projects/{name}/progress")
@@ -59,27 +59,43 @@ def downloads(project: Chosen) -> Response:
 @router.get("/projects/{name}/export/{to}")
 def exported(project: Chosen, to: str, form: Submitted) -> Response:
     model = project.slicer().model
-    return download(*export(model.result(form.text("result") or model.target.label), to))
+    name, content = export(model.result(form.text("result") or model.target.label), to)
+    # A program is called by its file's name.
+    return download(name if to in ("python", "matlab") else f"{project.name}-{name}", content)
 
 
 @router.get(f"/projects/{{name}}/files/{MODEL_FILE}")
-def model_file(project: Chosen) -> Response:
+def model_file(project: Chosen, form: Submitted) -> Response:
+    if form.text("run"):
+        return result_file(project, MODEL_FILE, form)
     return download(f"{project.name}.json", to_json(project.slicer().model))
 
 
 @router.get("/projects/{name}/files/figures.zip")
-def figures(project: Own) -> Response:
+def figures(project: Own, form: Submitted) -> Response:
     with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for path in sorted(project.folder.glob("figures/*")):
+        for path in sorted(_file(project, form, "figures").iterdir()):
             archive.write(path, path.name)
-    return download("figures.zip", content.getvalue())
+    return _download(project, form, "figures.zip", content.getvalue())
 
 
 @router.get("/projects/{name}/files/{file}")
-def result_file(project: Own, file: str) -> Response:
-    if file not in _FILES or not (project.folder / file).is_file():
+def result_file(project: Own, file: str, form: Submitted) -> Response:
+    if file not in _FILES:
         raise HTTPException(404)
-    return FileResponse(project.folder / file)
+    return _download(project, form, file, _file(project, form, file).read_bytes())
+
+
+def _file(project: Project, form: Form, name: str) -> Path:
+    """Of the latest run, or of the earlier one that the form names."""
+    folder = project.runs().get(form.text("run")) if form.text("run") else project.folder
+    if folder is None or not (folder / name).exists():
+        raise HTTPException(404)
+    return folder / name
+
+
+def _download(project: Project, form: Form, name: str, content: bytes) -> Response:
+    return download("-".join(filter(None, (project.name, form.text("run"), name))), content)
 
 
 def _progress(project: Project) -> dict[str, object]:

@@ -31,7 +31,7 @@ def overview(workspace: Work, form: Submitted) -> Response:
     return page(
         "spectra.html",
         form=form,
-        ratings=workspace.ratings(),
+        ratings=workspace.shelves["spectra"],
         details=_DETAILS,
         situations=SITUATIONS,
     )

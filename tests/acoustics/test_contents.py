@@ -186,6 +186,11 @@ def test_a_lone_spectrum_takes_a_name_and_the_typed_area(run, text_of, tmp_path)
     assert "holds 2 specimens" in run("rate", across({"A": R, "B": R}), *options).stderr
 
 
+def test_a_typed_area_is_never_overruled_in_silence(run, tmp_path):
+    reduced = run("reduce", down(LEVELS), *ROOM).stdout
+    assert "but --area is 1.9" in run("rate", reduced, "--area", 1.9, "--out", tmp_path).stderr
+
+
 def test_details_are_shown_as_the_workbook_shows_them(text_of, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Specimen", "Material", "Mass", "Gap", "Fill", *RATED_BANDS_HZ])

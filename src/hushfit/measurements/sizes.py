@@ -38,20 +38,31 @@ def sizes_to_use(
     spectra: Spectra, field: str, specimens: Mapping[str, Sequence[int]], typed: float | None
 ) -> list[float]:
     """Each specimen's own. The typed one serves those that have none, and overrules nothing."""
-    what, unit, option = _WORDS[field]
-    if typed is not None and not 0 < typed < math.inf:
-        raise HushfitError(f"The {what} must be a number above zero, not {typed:g}.")
     stated = stated_sizes(spectra, field, list(specimens.values()))
-    is_needed = any(map(math.isnan, stated))
+    if typed is None:
+        return stated
+    if not 0 < typed < math.inf:
+        raise HushfitError(f"The {_WORDS[field][0]} must be a number above zero, not {typed:g}.")
+    refuse_conflict(spectra, field, specimens, typed)
+    if any(map(math.isnan, stated)):
+        _refuse_rivals(spectra, field, typed)
+    return [typed if math.isnan(size) else size for size in stated]
+
+
+def refuse_conflict(
+    spectra: Spectra, field: str, specimens: Mapping[str, Sequence[int]], typed: float
+) -> None:
+    """A typed size that no specimen needs was meant for them all."""
+    what, unit, option = _WORDS[field]
+    stated = stated_sizes(spectra, field, list(specimens.values()))
+    if any(map(math.isnan, stated)):
+        return
     for name, size in zip(specimens, stated, strict=True):
-        if typed is not None and not is_needed and not _agree(size, typed):
+        if not _agree(size, typed):
             raise TableError(
                 f"{spectra.source.name} gives {name!r} a {what} of {size:g} {unit}, but {option} "
                 f"is {typed:g}. Leave out {option} to use each specimen's own, or correct the file."
             )
-    if typed is not None and is_needed:
-        _refuse_rivals(spectra, field, typed)
-    return [typed if math.isnan(size) and typed else size for size in stated]
 
 
 def doubts_on_sizes(area_m2: float, volume_m3: float) -> Iterator[str]:

@@ -95,7 +95,11 @@ def _finding(diagnosis: Diagnosis, limit: Limit, count: str, distance: str) -> s
     return (
         f"Cause not shown: {count}, {distance}.{trend} Possible causes are stiffness "
         "(coincidence, as in boards and masonry), open pores or gaps, and flanking. "
-        + ("The curves are neither flat nor clearly dipped." if have_curves else _MEASURE_BANDS)
+        + (
+            "The curves are not flat, and have no clear dip from 315 Hz up."
+            if have_curves
+            else _MEASURE_BANDS
+        )
     )
 
 

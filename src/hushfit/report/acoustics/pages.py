@@ -10,6 +10,7 @@ from hushfit.limits import MAX_SHEETS
 from hushfit.measurements.conditions import diagnose_spectra
 from hushfit.measurements.fields import AREA
 from hushfit.measurements.results import RatedSpectra
+from hushfit.measurements.sizes import refuse_conflict
 from hushfit.report.acoustics.charts import overlay_chart
 from hushfit.report.acoustics.diagnosis import mass_law_section
 from hushfit.report.acoustics.sheet import make_sheet
@@ -34,6 +35,9 @@ def rating_pages(
             f"{spectra.source.name} holds {len(spectra.names):,} specimens, over the limit of "
             f"{MAX_SHEETS} sheets at a time. Split the file, or rate it without sheets."
         )
+    if area_m2 is not None:
+        each = {name: [series] for series, name in enumerate(spectra.names)}
+        refuse_conflict(spectra, AREA, each, area_m2)
     given = {AREA: plain(area_m2) if area_m2 else "", **(details or {})}
     sheets = [make_sheet(rated, series, given) for series in range(len(spectra.names))]
     common = {"source": spectra.source, "in_octaves": rated.rating.in_octaves}

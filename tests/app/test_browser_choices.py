@@ -117,3 +117,21 @@ def test_a_question_stands_beside_the_field_that_answers_it(client, faults):
     )
     assert "6006" in faults(page)["confirm"]
     assert faults(client.post(page.url.path, data={"confirm": "density"})) == {}
+
+
+def test_a_typed_law_is_checked_beside_its_field_and_then_fitted(page, project, finished):
+    page.get_by_text("Your own formula").click()
+    enter(page, "Derived inputs", "m=thickness*densty/1000")
+    expect(page.locator("#derive-error")).to_contain_text("Did you mean 'Density'")
+    enter(page, "Derived inputs", "m=thickness*density/1000")
+    expect(page.locator("#derive-error")).to_be_empty()
+    page.locator("#formula").fill("a*lg(m+b")
+    page.locator("#formula").press("Tab")
+    expect(page.locator("#formula-error")).to_contain_text("character 5")
+    page.locator("#formula").fill("a*lg(m)+b")
+    page.locator("#formula").press("Tab")
+    expect(page.get_by_text("Constants to fit: a, b")).to_be_visible()
+    enter(page, "Starting values", "a=20,5; b=1")
+    page.get_by_role("button", name="Fit your formula").click()
+    expect(finished().get_by_text("Constants of Rw = a*lg(m) + b")).to_be_visible()
+    assert project.choices().fit.start == {"a": 20.5, "b": 1}

@@ -100,7 +100,7 @@ def test_pdflatex_compiles_any_names(tmp_path):
         intercept=-1e-7,
         terms=tuple(Term(2.5, gene) for gene in genes),
     )
-    (tmp_path / "f.tex").write_text(latex_document([equation_with_legend(formula, rows)]))
+    (tmp_path / "f.tex").write_text(latex_document([equation_with_legend(formula, rows, Y)]))
     command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "f.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False, timeout=60)
     assert done.returncode == 0, done.stdout[-2000:]

@@ -9,7 +9,9 @@ from hushfit.acoustics.physics import Window
 from hushfit.app.forms import Form
 from hushfit.app.records import Choices
 from hushfit.columns import Column
+from hushfit.estimators.choices import parse_starts
 from hushfit.fitting import FitSettings
+from hushfit.formula.printing import shortest
 from hushfit.tables import Dataset, Roles
 
 CHANGED = "changed"
@@ -21,7 +23,9 @@ Fields = dict[str, list[str]]
 def fields_of(choices: Choices, dataset: Dataset | None) -> Fields:
     """What each field shows. Where the user has chosen no columns, those that were found."""
     roles, fit = choices.roles, choices.fit
-    inputs = [it.label for it in dataset.inputs] if dataset else roles.inputs
+    inputs = (
+        [it.label for it in dataset.described.inputs if it.is_offered] if dataset else roles.inputs
+    )
     others = [it.target.label for it in dataset.others] if dataset else roles.targets[1:]
     values: Mapping[str, object] = asdict(choices.reading) | {
         "target": roles.targets[:1],
@@ -34,6 +38,12 @@ def fields_of(choices: Choices, dataset: Dataset | None) -> Fields:
         "confirm": ", ".join(roles.confirm),
         "blank": "; ".join(roles.blank),
         "bounds": "; ".join(roles.bounds),
+        "derive": "; ".join(roles.derive),
+        "symbol": "; ".join(roles.symbol),
+        "formula": fit.formula,
+        "start": "; ".join(f"{name}={shortest(value)}" for name, value in fit.start.items()),
+        "correct": ["on"] * fit.correct,
+        "figures": ["on"] * choices.figures,
         "area": choices.area_m2,
         "spectrum": ["on"] * choices.spectrum,
         "single-leaf": fit.single_leaf,
@@ -68,6 +78,7 @@ def chosen(form: Form, earlier: Choices, dataset: Dataset | None) -> Choices:
         test_rows=whole.text("test-rows"),
         pick=whole.whole("pick"),
         spectrum="spectrum" in whole.values,
+        figures="figures" in whole.values,
         audit="audit" in whole.values,
     )
     if (reading := whole.reading()) != earlier.reading:
@@ -77,7 +88,10 @@ def chosen(form: Form, earlier: Choices, dataset: Dataset | None) -> Choices:
         if area_m2 is not None:
             Window.square(area_m2)  # Refuses an area that no window has.
         choices = choices if "area" in form.errors else choices.but(area_m2=area_m2)
-    with whole.blaming("model"):
+    formula, start = whole.text("formula") or None, earlier.fit.start
+    with whole.blaming("start"):
+        start = parse_starts([whole.text("start")])
+    with whole.blaming("model", "formula"):
         settings = FitSettings(
             model=whole.text("model") or "formula",
             seed=whole.whole("seed", least=0) or 0,
@@ -85,6 +99,9 @@ def chosen(form: Form, earlier: Choices, dataset: Dataset | None) -> Choices:
             single_leaf=whole.yes_or_no("single-leaf"),
             increasing=tuple(fields["increasing"]),
             decreasing=tuple(fields["decreasing"]),
+            formula=formula,
+            start=start if formula else {},
+            correct=bool(formula) and "correct" in whole.values,
         )
         if form.errors.keys().isdisjoint(["seed", "max-nodes"]):
             choices = choices.but(fit=settings)
@@ -123,6 +140,8 @@ def _roles(form: Form, changed: set[str], earlier: Roles, dataset: Dataset | Non
     inputs = (
         [it for it in inputs if it not in taken] if earlier.inputs or "inputs" in changed else []
     )
+    if "inputs" in changed and not inputs and dataset:
+        inputs = [it.column.label for it in dataset.derived]
     if "inputs" in changed and not inputs:
         form.errors["inputs"] = "A formula needs at least one input."
         inputs = list(earlier.inputs)
@@ -136,6 +155,8 @@ def _roles(form: Form, changed: set[str], earlier: Roles, dataset: Dataset | Non
         confirm=_items(form.text("confirm")),
         blank=_items(*form.text("blank").split(";")),
         bounds=_items(*form.text("bounds").split(";")),
+        derive=_items(*form.text("derive").split(";")),
+        symbol=_items(*form.text("symbol").split(";")),
     )
 
 

@@ -49,6 +49,7 @@ class Choices(Record):
     area_m2: float | None = None
     fit: FitSettings = FitSettings()
     spectrum: bool = False
+    figures: bool = False
     test_rows: str = ""
     pick: int | None = None
     audit: bool = True

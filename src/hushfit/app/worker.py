@@ -68,7 +68,8 @@ def _fit(project: Project, choices: Choices, reporter: _Reporter) -> None:
         curves = fit_spectrum(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
         write = partial(spectrum.write_spectrum, curves)
     else:
-        write = partial(write_fit, fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter))
+        result = fit(dataset, choices.fit, n_jobs=_ALL_CORES, progress=reporter)
+        write = partial(write_fit, result, figures=choices.figures)
     reporter("Writing the report", 0, 1)
     write(project.folder)
     Fitted(choices=choices).write(project.folder)

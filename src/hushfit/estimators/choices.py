@@ -1,11 +1,15 @@
 """What a user can ask of a model. Checking it must not wait for scikit-learn to load."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from hushfit.columns import Column, find_column
 from hushfit.errors import HushfitError
-from hushfit.tables import parse_value
+from hushfit.formula.law import Law, parse_law
+from hushfit.tables import Dataset, parse_value
+from hushfit.wording import abridged
 
 FAMILIES = ("linear", "exponential", "interaction", "quadratic", "log-linear", "log-log")
 
@@ -38,6 +42,26 @@ def _position(name: str | int, inputs: Sequence[Column]) -> int:
     if not 0 <= name < len(inputs):
         raise HushfitError(f"There is no input {name}; positions run from 0 to {len(inputs) - 1}.")
     return name
+
+
+def law_for(dataset: Dataset, formula: str, start: Mapping[str, float]) -> Law:
+    """The law with its starting values, unless it cannot suit these rows."""
+    others = [it.target.label for it in dataset.others]
+    others += [it.what for it in dataset.columns_left_out]
+    law = parse_law(formula, dataset.columns, dataset.target, others=others)
+    for name, value in start.items():
+        if name not in law.names:
+            known = f"Its constants are: {abridged(law.names)}." if law.names else "It has none."
+            raise HushfitError(f"The formula has no constant {name!r} to start. {known}")
+        if not np.isfinite(value):
+            raise HushfitError(f"The start for {name!r} must be a number, and not {value}.")
+    if not np.isfinite(law.left_side(dataset.y)).all():
+        raise HushfitError(
+            f"The formula takes the logarithm of {dataset.target.label!r}, which is "
+            f"{dataset.y.min():g} for {dataset.specimens[dataset.y.argmin()]}. Write it "
+            "for the result itself, or leave that specimen out."
+        )
+    return law.with_values([start.get(name, np.nan) for name in law.names])
 
 
 def parse_starts(words: Sequence[str]) -> dict[str, float]:

@@ -10,10 +10,11 @@ from hushfit._search.constants import fit_constants, refine_constants
 from hushfit.arrays import Floats
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
+from hushfit.estimators.choices import law_for
 from hushfit.estimators.formula import FormulaRegressor
 from hushfit.formula import Constant, Expression, Formula, Operator, WorkingRange
 from hushfit.formula.formula import with_derived
-from hushfit.formula.law import Law, parse_law, times
+from hushfit.formula.law import Law, times
 from hushfit.tables import Dataset
 from hushfit.wording import abridged
 
@@ -58,30 +59,11 @@ class LawRegressor(FormulaEstimator):
         self.correct = correct
         self.n_jobs = n_jobs
 
-    def check(self, dataset: Dataset) -> Law:
-        """The law with its starting values, unless it cannot suit these rows."""
-        others = [it.target.label for it in dataset.others]
-        others += [it.what for it in dataset.columns_left_out]
-        law = parse_law(self.formula, dataset.columns, dataset.target, others=others)
-        start = dict(self.start or {})
-        for name, value in start.items():
-            if name not in law.names:
-                known = (
-                    f"Its constants are: {abridged(law.names)}." if law.names else "It has none."
-                )
-                raise HushfitError(f"The formula has no constant {name!r} to start. {known}")
-            if not np.isfinite(value):
-                raise HushfitError(f"The start for {name!r} must be a number, and not {value}.")
-        if not np.isfinite(law.left_side(dataset.y)).all():
-            raise HushfitError(
-                f"The formula takes the logarithm of {dataset.target.label!r}, which is "
-                f"{dataset.y.min():g} for {dataset.specimens[dataset.y.argmin()]}. Write it "
-                "for the result itself, or leave that specimen out."
-            )
-        return law.with_values([start.get(name, np.nan) for name in law.names])
-
     def _find_formula(self, dataset: Dataset) -> Formula:
-        law, X = self.check(dataset), with_derived(dataset.X, dataset.derived)
+        law, X = (
+            law_for(dataset, self.formula, self.start or {}),
+            with_derived(dataset.X, dataset.derived),
+        )
         y = law.left_side(dataset.y)
         self._law = fit_constants(law, X, y)
         if not np.isfinite(self._law.evaluate(X)).all():

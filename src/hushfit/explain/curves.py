@@ -12,7 +12,6 @@ from hushfit.formula import Formula
 from hushfit.formula.expression import columns_in
 from hushfit.formula.formula import with_derived
 
-NO_EFFECT = "no effect"
 MOST_ROWS_AVERAGED = 100
 MOST_POINTS = 400
 # A curve that goes back by less than this share of its height still just rises, or just falls.
@@ -79,7 +78,7 @@ def grid_over(values: Floats, column: Column) -> Floats:
     if column.levels:
         return np.unique(values)
     crowded = np.quantile(values, np.linspace(0, 1, 21))
-    return np.union1d(np.linspace(values.min(), values.max(), 31), crowded)
+    return np.union1d(np.linspace(values.min(), values.max(), 41), crowded)
 
 
 def average(predict: Callable[[Floats], Floats], rows: Floats, index: int, grid: Floats) -> Floats:
@@ -94,9 +93,9 @@ def average(predict: Callable[[Floats], Floats], rows: Floats, index: int, grid:
 def _direction(curve: Floats, grid: Floats, column: Column) -> str:
     grid, curve = grid[np.isfinite(curve)], curve[np.isfinite(curve)]
     if not curve.size or np.ptp(curve) <= 1e-12 * abs(curve).max():
-        return NO_EFFECT
+        return "does not change"
     if column.levels:
-        return f"highest for {column.show(grid[curve.argmax()])}"
+        return f"is highest for {column.show(grid[curve.argmax()])}"
     least = _LEAST_TURN * np.ptp(curve)
     peaks = curve.max() - max(curve[0], curve[-1]) > least
     dips = min(curve[0], curve[-1]) - curve.min() > least

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from hushfit.errors import HushfitError
-from hushfit.estimators.choices import FAMILIES, directions
+from hushfit.estimators.choices import FAMILIES, directions, law_for
 from hushfit.estimators.deriving import inherited
+from hushfit.formula.law import Law
 from hushfit.limits import MAX_REGRESSION_CELLS
 from hushfit.measurements.panels import Panels
 from hushfit.model.acoustic.panel import NEEDS_MASS, Panel
@@ -72,6 +73,10 @@ class FitSettings:
         """For each input, and each derived one: 1 if it is increasing, -1 if decreasing, or 0."""
         return inherited(directions(dataset.columns, self.increasing, self.decreasing), dataset)
 
+    def law(self, dataset: Dataset) -> Law | None:
+        """The user's own formula, as it is read for this table."""
+        return None if self.formula is None else law_for(dataset, self.formula, self.start)
+
     def without_law(self) -> "FitSettings":
         return replace(self, formula=None, start={}, correct=False)
 
@@ -83,6 +88,7 @@ class FitSettings:
         """Refuse what does not suit the table, before any fold starts."""
         self.panel(dataset)
         self.directions(dataset)
+        self.law(dataset)
         self.estimator(dataset)
 
     def panel(self, dataset: Dataset, training: Dataset | None = None) -> Panel | None:
@@ -104,9 +110,7 @@ class FitSettings:
         if self.formula is not None:
             from hushfit.estimators.law import LawRegressor
 
-            own = LawRegressor(self.formula, start=self.start, correct=self.correct)
-            own.check(dataset)
-            return own
+            return LawRegressor(self.formula, start=self.start, correct=self.correct)
         if self.model == "formula":
             from hushfit.estimators.formula import FormulaRegressor
 

@@ -1,6 +1,7 @@
 """The tables and sentences on what is sure about a formula."""
 
 import math
+import re
 
 from hushfit.explain.certainty import Certainty
 from hushfit.explain.constants import CONFIDENCE, Estimate
@@ -29,9 +30,10 @@ def constant_table(result: FitResult, *, exact: bool = False) -> Table:
         "Rows of one group share errors, which makes the intervals too narrow." * grouped,
         _SELECTED * result.settings.chooses_terms,
     ]
+    needs_equation = result.found or constants.law.response != "identity"
     ends = [f"{end} {CONFIDENCE:.0%}" for end in ("Lower", "Upper")]
     return Table(
-        title=f"Constants of {result.certainty.equation}",
+        title=f"Constants of {result.certainty.equation}" if needs_equation else "Constants",
         headers=["Constant", "In the term", "Value", "Standard error", *ends],
         rows=[cells(estimate) for estimate in constants.estimates],
         note=" ".join(filter(None, notes)),
@@ -40,7 +42,10 @@ def constant_table(result: FitResult, *, exact: bool = False) -> Table:
 
 def recurrence_table(certainty: Certainty) -> Table:
     found = [(f"The term {text}", count) for text, count in certainty.terms.items()]
-    found += [(f"With {it.column.name}: {it.direction}", it.agreeing) for it in certainty.curves]
+    found += [
+        (f"With {it.column.name}, the result {it.direction}", it.agreeing)
+        for it in certainty.curves
+    ]
     return Table(
         title="What recurs when specimens are left out",
         headers=["Finding", f"Refits, of {certainty.refits}"],
@@ -66,10 +71,10 @@ def recurrence_sentence(certainty: Certainty) -> str:
         else "The direction of each input's effect holds in most refits."
     )
     if sure_terms == len(certainty.terms):
-        return sentence + " Every term recurs in most of them." * bool(sure_terms)
+        return sentence + " The terms recur too." * bool(sure_terms)
     return (
-        f"{sentence} Most refits share {sure_terms} of the formula's {len(certainty.terms)} terms, "
-        "so read its form as one of several that fit."
+        f"{sentence} Terms that recur in {_USUALLY:.0%} of the refits or more: {sure_terms} of "
+        f"{len(certainty.terms)}, so read the form as one of several that fit."
     )
 
 
@@ -84,4 +89,4 @@ def _rounded(value: float, estimate: Estimate) -> str:
     text = format(value, f"#.{digits}g")
     if "e" in text and 1 <= abs(value) < 1e6:
         text = f"{float(text):.0f}"
-    return text.replace(".e", "e").removesuffix(".").replace("-", "−")
+    return re.sub(r"\.?e\+?(-?)0?", r"e\1", text).removesuffix(".").replace("-", "−")

@@ -20,20 +20,17 @@ def latex_document(sections: Sequence[str]) -> str:
     return "\n".join([*preamble, *sections, r"\end{document}", ""])
 
 
-def equation_with_legend(formula: Formula, X: Floats) -> str:
-    """The legend gives each symbol's meaning, unit and measured range in `X`."""
+def equation_with_legend(formula: Formula, X: Floats, y: Floats) -> str:
+    """The legend gives each symbol's meaning, unit and measured range."""
     leaves = leaves_of(formula)
     used = sorted({leaf.index for leaf in leaves})
     formula = _in_symbols(formula, used)
     values = with_derived(X, formula.derived)
 
-    def line(column: Column, measured: str) -> str:
-        cells = (column.name, column.unit, measured)
-        return " & ".join([f"${latex_name(column.symbol)}$", *map(latex_text, cells)]) + r" \\"
-
-    def span(index: int) -> str:
-        column, own = formula.columns[index], values[:, index]
-        return abridged(column.levels) or f"{own.min():.4g} to {own.max():.4g}".replace("-", "−")
+    def line(column: Column, own: Floats) -> str:
+        span = abridged(column.levels) or f"{own.min():.4g} to {own.max():.4g}".replace("-", "−")
+        cells = map(latex_text, (column.name, column.unit, span))
+        return " & ".join([f"${latex_name(column.symbol)}$", *cells]) + r" \\"
 
     return "\n".join(
         [
@@ -43,8 +40,8 @@ def equation_with_legend(formula: Formula, X: Floats) -> str:
             r"\begin{center}",
             r"\begin{tabular}{lllp{4cm}}",
             r"Symbol & Quantity & Unit & Measured range \\ \hline",
-            line(formula.target, ""),
-            *(line(formula.columns[index], span(index)) for index in used),
+            line(formula.target, y),
+            *(line(formula.columns[index], values[:, index]) for index in used),
             r"\end{tabular}",
             r"\end{center}",
             "A condition in square brackets is 1 where it holds, and 0 elsewhere."

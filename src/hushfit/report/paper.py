@@ -33,7 +33,8 @@ def paper_files(result: FitResult, charts: Sequence[Sequence[Chart]]) -> dict[st
         caption = f"{chart.title}. {chart.caption}"
         sheets[f"Figure {number}"] = replace(chart.numbers, note=caption)
     equations = [
-        equation_with_legend(fit_text.for_display(own), own.dataset.X) for own in result.results
+        equation_with_legend(fit_text.for_display(own), own.dataset.X, own.dataset.y)
+        for own in result.results
     ]
     return files | {"tables.xlsx": to_workbook(sheets), "formula.tex": latex_document(equations)}
 

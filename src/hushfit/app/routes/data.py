@@ -1,6 +1,7 @@
 """A project's tables: how they were read, the role of each column, and starting a run."""
 
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 
 import numpy as np
 from fastapi import APIRouter, Response
@@ -15,6 +16,7 @@ from hushfit.app.workspace import CHANGING, STUDY_FILE, Project
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
 from hushfit.fitting import MODELS
+from hushfit.formula.law import Law
 from hushfit.measurements.band_columns import band_positions
 from hushfit.measurements.panels import Panels
 from hushfit.tables import Dataset, Roles, Table
@@ -67,10 +69,32 @@ def _read(project: Project, choices: Choices, form: Form) -> tuple[Table | None,
     if choices.in_use:
         with form.blaming("tables", *READING_FIELDS):
             table = project.table(choices)
-            culprit = "exclude" if choices.roles.exclude else "table"
-            with form.blaming(culprit, "target", *_ROLE_FIELDS, *READING_FIELDS):
+            try:
                 dataset = project.dataset(table, choices)
+            except HushfitError:
+                culprit = _culprit(project, table, choices)
+                with form.blaming(culprit, "target", *_ROLE_FIELDS, *READING_FIELDS):
+                    raise
     return table, dataset
+
+
+def _culprit(project: Project, table: Table, choices: Choices) -> str:
+    """The field to blame where a fault names none: one without which the table can be read."""
+    for name, without in (
+        ("symbol", replace(choices.roles, symbol=())),
+        ("derive", replace(choices.roles, symbol=(), derive=(), inputs=())),
+    ):
+        with suppress(HushfitError):
+            if getattr(choices.roles, name):
+                project.dataset(table, choices.but(roles=without))
+                return name
+    return "exclude" if choices.roles.exclude else "table"
+
+
+def _law(choices: Choices, dataset: Dataset | None, form: Form) -> Law | None:
+    with form.blaming("formula"):
+        return choices.fit.law(dataset) if dataset else None
+    return None
 
 
 def _start(project: Project, choices: Choices, form: Form) -> None:
@@ -87,6 +111,7 @@ def _start(project: Project, choices: Choices, form: Form) -> None:
                 with form.blaming("test-rows"):
                     find_rows([choices.test_rows], table, dataset)
         else:
+            _law(choices, dataset, form)
             with form.blaming("directions"):
                 choices.fit.directions(dataset)
             with form.blaming("single-leaf"):
@@ -111,6 +136,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
         choices=choices,
         table=table,
         dataset=dataset,
+        law=_law(choices, dataset, form),
         remarks=_remarks(dataset) if dataset else {},
         notices=dataset.notices if dataset else (),
         preview=table and _preview(table),

@@ -21,7 +21,7 @@ from hushfit.report.folder import REPORT_FILE
 
 router = APIRouter()
 
-_FILES = (MODEL_FILE, REPORT_FILE, "tables.xlsx", LOG_FILE)
+_FILES = (MODEL_FILE, REPORT_FILE, "tables.xlsx", "formula.tex", LOG_FILE)
 
 
 @router.get("/projects/{name}/report")

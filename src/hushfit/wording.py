@@ -19,3 +19,7 @@ def abridged(names: Sequence[str]) -> str:
 
 def percent(share: float) -> str:
     return "over 99%" if share > 0.99 else f"{share:.0%}"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"

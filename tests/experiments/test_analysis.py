@@ -24,7 +24,7 @@ CENTRE, UNIT = np.array([150.0, 2.0, 0.4]), np.array([20.0, 0.5, 0.1])
 
 def analysed(X, y, blocks=None, inputs=None):
     design = recognise(X, inputs or INPUTS[: X.shape[1]])
-    return analyse(design.model, X, y, blocks, design)
+    return analyse(design.model, X, y, blocks, design, name=design.order)
 
 
 def ols(terms, X, y, **more):

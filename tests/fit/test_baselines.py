@@ -14,13 +14,14 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from hushfit.columns import Column
 from hushfit.estimators.baselines import baselines, quadratic_terms
 from hushfit.estimators.regressions import RegressionFamily
+from hushfit.validation import make_folds
 
 pytestmark = pytest.mark.filterwarnings("error")
 TRAIN, TEST = np.arange(24), np.arange(24, 30)
 
 
 def held_out(name, data):
-    (baseline,) = (b for b in baselines(data.inputs, len(TRAIN)) if b.name == name)
+    (baseline,) = (b for b in baselines(data, make_folds(data.X)) if b.name == name)
     return baseline.held_out(data, TRAIN, TEST, 0)
 
 
@@ -65,15 +66,25 @@ def test_a_category_is_not_treated_as_a_number(make_dataset, name):
 def test_quadratic_terms_are_counted_as_the_regression_builds_them(make_dataset):
     X = np.c_[np.arange(30) % 4, np.arange(30) % 3, np.arange(30.0), np.arange(30.0) ** 0.5]
     inputs = (Column("a", tuple("wxyz")), Column("b", tuple("xyz")), Column("c"), Column("d"))
-    fitted = RegressionFamily("quadratic").fit_dataset(
-        replace(make_dataset(np.add, X=X), inputs=inputs)
+    data = replace(make_dataset(np.add, X=X), inputs=inputs)
+    assert quadratic_terms(data) == len(
+        RegressionFamily("quadratic").fit_dataset(data).formula_.terms
     )
-    assert quadratic_terms(inputs) == len(fitted.formula_.terms)
 
 
-def test_baselines_say_when_they_subsample_or_step_aside():
-    notes = {b.name: b.note for b in baselines([Column("x")] * 50, 80_000)}
+def test_baselines_say_when_they_subsample_or_step_aside(make_dataset):
+    data = make_dataset(np.add, X=np.random.default_rng(0).random((2500, 30)))
+    notes = {b.name: b.note for b in baselines(data, make_folds(data.X))}
     assert notes["quadratic"] == "not run: too many inputs"
     assert "sampled rows" in notes["forest"]
     assert "sampled rows" in notes["gaussian_process"]
-    assert not any(baseline.note for baseline in baselines([Column("x")] * 3, 22))
+    data = make_dataset()
+    assert not any(baseline.note for baseline in baselines(data, make_folds(data.X)))
+
+
+def test_a_fold_that_leaves_a_regression_undetermined_is_noted(make_dataset):
+    X = np.c_[np.linspace(1, 2, 30), np.arange(30) % 2]
+    X[0, 1] = 3  # The only evidence of a square.
+    notes = {b.name: b.note for b in baselines(make_dataset(np.add, X=X), make_folds(X))}
+    assert notes["quadratic"] == "the rows cannot fix all its 6 coefficients in 1 of the 5 folds"
+    assert not notes["linear"]

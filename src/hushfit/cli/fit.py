@@ -151,6 +151,8 @@ def _show_one(result: "FitResult") -> None:
     from hushfit.formula.printing import legend, to_text
     from hushfit.report import certainty, fit_text
     from hushfit.report.acoustics.diagnosis import sentences
+    from hushfit.report.analysis import prose
+    from hushfit.report.analysis.tables import anova_table
     from hushfit.report.effects import tie_cautions
     from hushfit.report.fit_tables import score_table
 
@@ -177,6 +179,11 @@ def _show_one(result: "FitResult") -> None:
         *tie_cautions(result.explanation),
         *sentences(result.diagnosis),
     )
+    if analysis := result.analysis:
+        print_table(anova_table(analysis.full, f"Analysis of variance of {analysis.title}"))
+        print_paragraphs(
+            *prose.findings(analysis, result.dataset), *prose.cautions(analysis, result.dataset)
+        )
 
 
 def _show_spectrum(result: "SpectrumResult") -> None:

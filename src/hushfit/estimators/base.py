@@ -27,7 +27,7 @@ from hushfit.model.predictors import Equation
 from hushfit.model.recipes import as_recipes, labels_of, refuse_gaps
 from hushfit.tables import Dataset
 from hushfit.tables.grouping import find_grouping
-from hushfit.validation import make_folds
+from hushfit.validation import folds_of
 from hushfit.validation.cross_validation import Trial, cross_validate
 
 
@@ -92,7 +92,7 @@ class FormulaEstimator(RegressorMixin, BaseEstimator, ABC):
         return self._models.guarded.assess(recipes).warned().predicted
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> Floats:
-        """Shape (rows, 2). The first call refits in five folds to learn the size of the errors."""
+        """Shape (rows, 2). The first call refits in folds to learn the size of the errors."""
         recipes = self._recipes(X)
         return np.column_stack(self.model_.assess(recipes).warned().limits(level))
 
@@ -137,7 +137,7 @@ class _Models:
 
     @cached_property
     def calibrated(self) -> Model:
-        folds = make_folds(self.dataset.X, self.dataset.groups)
+        folds = folds_of(self.dataset)
         n_jobs = getattr(self.unfitted, "n_jobs", 1)
         (refits,) = cross_validate([Trial(self._predict_held_out, folds)], n_jobs=n_jobs)
         return calibrated(self.guarded, refits.held_out(lambda values, _: values), folds)

@@ -1,6 +1,6 @@
 """The usual alternatives to a formula, against which it is judged."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from math import comb, isqrt
@@ -11,13 +11,13 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
 
 from hushfit.arrays import Floats, Integers, deviations, sample_rows
-from hushfit.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.estimators.trees import BaggedTrees
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.parallel import checkpoint
 from hushfit.tables import Dataset
-from hushfit.validation import Predictor
+from hushfit.tables.designs.polynomial import level_counts
+from hushfit.validation import Predictor, splits
 
 # These bound every step that cannot be interrupted to well under a second.
 _LEAST_SQUARES_CELLS = 4_000_000
@@ -52,9 +52,10 @@ class Baseline:
         return np.concatenate(predicted)
 
 
-def baselines(inputs: Sequence[Column], rows: int) -> list[Baseline]:
-    """All five, simplest first, sized for training on up to `rows` rows."""
-    width, terms = len(features_of(inputs, first_level=True)), quadratic_terms(inputs)
+def baselines(dataset: Dataset, folds: Integers) -> list[Baseline]:
+    """Simplest first, sized for training without any one of the folds."""
+    rows, design = len(folds) - int(np.bincount(folds).min()), dataset.design
+    width, terms = len(features_of(dataset.inputs, first_level=True)), quadratic_terms(dataset)
 
     def sized(
         name: str, title: str, learn: Callable[[Dataset, int], Predictor], most: int, note: str = ""
@@ -65,21 +66,21 @@ def baselines(inputs: Sequence[Column], rows: int) -> list[Baseline]:
             note = "; ".join(filter(None, (f"trained on {most:,} sampled rows", note)))
         return Baseline(name, title, learn, most, note)
 
+    def regression(family: str, title: str, most: int) -> Baseline:
+        note = unfitted_terms(family, dataset, folds) if most else ""
+        return sized(family, title, partial(_regression, family), most, note)
+
+    for_products = _LEAST_SQUARES_CELLS // terms if terms <= _MOST_QUADRATIC_TERMS else 0
+    is_for_products = design is not None and design.order == "interaction"
     return [
         sized("mean", "Mean of the results", _mean, rows),
-        sized(
-            "linear",
-            "Straight line",
-            partial(_regression, "linear"),
-            _LEAST_SQUARES_CELLS // width,
+        regression("linear", "Straight line", _LEAST_SQUARES_CELLS // width),
+        *(
+            [regression("interaction", "With interactions", for_products)]
+            if is_for_products
+            else []
         ),
-        sized(
-            "quadratic",
-            "Quadratic regression",
-            partial(_regression, "quadratic"),
-            _LEAST_SQUARES_CELLS // terms if terms <= _MOST_QUADRATIC_TERMS else 0,
-            f"too few rows for its {terms + 1} coefficients" if terms + 1 >= rows else "",
-        ),
+        regression("quadratic", "Quadratic regression", for_products),
         sized(
             "forest",
             "Random forest",
@@ -96,11 +97,24 @@ def baselines(inputs: Sequence[Column], rows: int) -> list[Baseline]:
     ]
 
 
-def quadratic_terms(inputs: Sequence[Column]) -> int:
-    """How many weights a quadratic regression has, besides its intercept."""
-    widths = [len(features_of([column])) for column in inputs]
+def quadratic_terms(dataset: Dataset) -> int:
+    """How many weights a quadratic regression has at most, besides its intercept."""
+    widths = [len(features_of([column])) for column in dataset.inputs]
     products = comb(sum(widths), 2) - sum(comb(width, 2) for width in widths)
-    return sum(widths) + products + sum(not column.levels for column in inputs)
+    squares = np.delete(level_counts(dataset.X), dataset.categories) > 2
+    return sum(widths) + products + int(squares.sum())
+
+
+def unfitted_terms(family: str, dataset: Dataset, folds: Integers) -> str:
+    """A note for a regression whose coefficients some fold leaves undetermined, or else ""."""
+    model = RegressionFamily(family).polynomial(dataset)
+    trainings, size = [train for train, _ in splits(folds)], len(model)
+    if size > max(map(len, trainings)):
+        return f"too few rows for its {size} coefficients"
+    samples = (train[sample_rows(len(train), _LEAST_SQUARES_CELLS // size)] for train in trainings)
+    short = sum(not model.is_estimable(dataset.X[rows]) for rows in samples)
+    where = "" if short == len(trainings) else f" in {short} of the {len(trainings)} folds"
+    return f"the rows cannot fix all its {size} coefficients{where}" if short else ""
 
 
 def _mean(dataset: Dataset, seed: int) -> Predictor:

@@ -28,6 +28,11 @@ class Dependence:
         return bool(np.all(self.curves == self.curves[:, :1]))
 
     @property
+    def is_through_interactions(self) -> bool:
+        """Whether the rows' own curves mostly cancel in their mean."""
+        return bool(np.ptp(self.mean) < 0.5 * np.ptp(self.curves, axis=1).mean())
+
+    @property
     def band(self) -> Floats:
         """Shape (2, points): the 10th and 90th percentiles of the curves."""
         return np.percentile(self.curves, (10, 90), axis=0)

@@ -16,6 +16,7 @@ from hushfit.tables import Dataset
 if TYPE_CHECKING:
     from hushfit.explain import Explanation
     from hushfit.explain.certainty import Certainty
+    from hushfit.explain.regression import Analysis
     from hushfit.validation import Difference, ReadingScatter, ReplicateScatter, Scores
 
 
@@ -64,6 +65,8 @@ class FitResult:
     readings: "ReadingScatter | None"
     outliers: Flags
     explanation: "Explanation"
+    analysis: "Analysis | None"
+    """Of a regression family, or of the model that a designed experiment was made for."""
     others: tuple["FitResult", ...] = ()
     """Of the table's further results."""
 
@@ -89,6 +92,12 @@ class FitResult:
     def has_skill(self) -> bool:
         """Whether the formula beats the mean by more than chance would give."""
         return self.model.has_skill
+
+    @property
+    def parts_replicates(self) -> bool:
+        """Whether rows of one recipe lie in different folds, as those of a design do."""
+        X = self.dataset.X
+        return len(np.unique(np.c_[X, self.folds], axis=0)) > len(np.unique(X, axis=0))
 
     @property
     def rows_without_number(self) -> int:

@@ -129,7 +129,7 @@ class FitSettings:
         from hushfit.estimators.baselines import quadratic_terms
         from hushfit.estimators.regressions import RegressionFamily
 
-        cells = len(dataset.y) * quadratic_terms(dataset.columns)
+        cells = len(dataset.y) * quadratic_terms(dataset.offered())
         if self.model in ("interaction", "quadratic") and cells > MAX_REGRESSION_CELLS:
             raise HushfitError(
                 f"The {self.model} model is limited to {MAX_REGRESSION_CELLS:,} rows times "

@@ -16,6 +16,8 @@ def summary(result: FitResult) -> dict[str, Any]:
 
 
 def _of_one(result: FitResult) -> dict[str, Any]:
+    from hushfit.explain.regression.records import analysis_record
+
     dataset, explanation, diagnosis = result.dataset, result.explanation, result.diagnosis
     labels = [column.label for column in dataset.inputs]
     return {
@@ -43,4 +45,6 @@ def _of_one(result: FitResult) -> dict[str, Any]:
         "tied_inputs": [[labels[index] for index in tie] for tie in explanation.ties],
         "outliers": [dataset.specimens[row] for row in np.flatnonzero(result.outliers)],
         "diagnosis": diagnosis and diagnosis.records(),
+        "design": (design := dataset.design) and design.record(),
+        **(analysis_record(result.analysis, dataset.specimens) if result.analysis else {}),
     }

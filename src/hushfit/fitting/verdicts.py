@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+from hushfit.estimators.choices import FAMILIES
 from hushfit.fitting.result import Contender, FitResult
 from hushfit.model import Model
+from hushfit.tables.designs.polynomial import model_name
 from hushfit.wording import percent
 
 AnyModel = TypeVar("AnyModel", bound=Model)
@@ -15,6 +17,8 @@ _LEAST_GAIN_OVER_LINE = 0.01
 _LEAST_CLEAR_LEAD = 0.05
 # As a share of the target's spread. Between two exact fits, a smaller lead is only rounding.
 _NEGLIGIBLE = 1e-3
+# Where an F test finds effects, a model with this held-out R² has caught some of them.
+_LEAST_PROVED_R2 = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +36,13 @@ def verdicts(result: FitResult) -> list[Verdict]:
         found.append(_of_correction(result))
     if result.found and _clear_winner(result) is not result.held_out["found"]:
         found.append(_against_default(result))
-    if winner := _clear_winner(result):
+    if (winner := _clear_winner(result)) and winner.title not in found[0].text:
         lead = percent(-winner.gap.value / result.chosen.scores.rmse)
         whose = "your" if result.found else "the"
         text = f"{winner.title} clearly beats {whose} formula, with an error {lead} lower."
         found.append(Verdict("caution", f"{text} {_remedy(result, winner)}"))
+    elif result.has_skill and (intended := _against_design(result)):
+        found.append(intended)
     if result.found:
         found += [Verdict("caution", text) for text in result.certainty.constants.cautions()]
     if missing := result.rows_without_number:
@@ -46,6 +52,30 @@ def verdicts(result: FitResult) -> list[Verdict]:
         )
         found.insert(0, Verdict("caution", text))
     return found
+
+
+def reconsidered(result: FitResult) -> Model:
+    """The model, with any doubt of its skill weighed against the rest of the evidence.
+
+    A design has so few runs that their held-out errors seldom prove what its F test does.
+    """
+    model, analysis, data = result.model, result.analysis, result.dataset
+    if model.has_skill:
+        return model
+    is_proved = bool(
+        analysis and analysis.design and data.groups is None and analysis.finds_effects
+    )
+    if is_proved and result.formula.terms and result.chosen.scores.r2 > _LEAST_PROVED_R2:
+        return replace(model, has_skill=True, cautions=())
+    rivals = (it for it in result.held_out.values() if it is not result.chosen)
+    best = min(rivals, key=lambda rival: rival.scores.rmse)
+    if not (_beats_mean(result, best) or (is_proved and best.scores.r2 > _LEAST_PROVED_R2)):
+        return model
+    text = (
+        "The formula is not clearly better than the mean of the results, so do not use it to "
+        f"choose recipes. {best.title} does better, with a held-out R² of {best.scores.r2:.2f}."
+    )
+    return replace(model, cautions=(f"{text} {_remedy(result, best)}",))
 
 
 def with_cautions(model: AnyModel, found: Iterable[Verdict]) -> AnyModel:
@@ -92,6 +122,39 @@ def _of_correction(result: FitResult) -> Verdict:
     return Verdict("neutral", f"{gain}, but that could be chance.")
 
 
+def _against_design(result: FitResult) -> Verdict | None:
+    """Which is the better: a formula that was searched for, or the model that the runs suit."""
+    design = result.analysis and result.analysis.design
+    if not design or result.settings.model in FAMILIES or design.model.coding.logarithms:
+        return None
+    if design.order == "linear" or (rival := result.held_out.get(design.order)) is None:
+        return None
+    intended = f"The experiment was made for {model_name(design.order, design.model.coding)}"
+    if abs(rival.gap.value) <= _least_lead(result, _LEAST_GAIN_OVER_LINE):
+        return Verdict("neutral", f"{intended}, and the formula predicts as well as that does.")
+    if rival.gap.value > 0:
+        lead = _saving(result, rival.name)
+        return Verdict(
+            "neutral", f"{intended}. The formula is the better, with an error {lead} lower."
+        )
+    lead = percent(-rival.gap.value / result.chosen.scores.rmse)
+    return Verdict(
+        "neutral",
+        f"{intended}, which is the better: its error is {lead} lower, though chance could give "
+        f"that. {_remedy(result, rival)}",
+    )
+
+
+def _beats_mean(result: FitResult, rival: Contender) -> bool:
+    from hushfit.validation import replicate_groups, rmse_difference
+
+    data, mean = result.dataset, result.held_out["mean"].predicted
+    groups = replicate_groups(data.X, data.groups)
+    return (
+        rmse_difference(data.y, mean, rival.predicted, groups, seed=result.settings.seed).lower > 0
+    )
+
+
 def _clear_winner(result: FitResult) -> Contender | None:
     least = _least_lead(result, _LEAST_CLEAR_LEAD)
     ahead = [c for c in result.held_out.values() if c.gap.upper < 0 and -c.gap.value > least]
@@ -113,7 +176,7 @@ def _remedy(result: FitResult, best: Contender) -> str:
         return "Your formula misses something" + (
             "." if settings.correct else ": --correct searches for it."
         )
-    if best.name in ("linear", "quadratic") and best.name != settings.model:
+    if best.name in FAMILIES and best.name != settings.model:
         return f"Use --model {best.name} to get it."
     if settings.model != "formula":
         return f"Try the default model: leave out --model {settings.model}."

@@ -1,8 +1,8 @@
-"""Fit the chosen model, and test its whole pipeline beside the baselines in five folds."""
+"""Fit the chosen model, and test its whole pipeline beside the baselines in folds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -10,12 +10,14 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.estimators.base import FormulaEstimator
-from hushfit.estimators.baselines import Baseline, baselines
+from hushfit.estimators.baselines import Baseline, baselines, unfitted_terms
+from hushfit.estimators.choices import FAMILIES
 from hushfit.explain import explain, outliers
 from hushfit.explain.certainty import Certainty, certainty
+from hushfit.fitting.analysis import analysis_of
 from hushfit.fitting.result import Contender, FitResult, Size
 from hushfit.fitting.settings import FitSettings
-from hushfit.fitting.verdicts import verdicts, with_cautions
+from hushfit.fitting.verdicts import reconsidered, verdicts, with_cautions
 from hushfit.formula import Formula
 from hushfit.model.bounds import Bounds
 from hushfit.model.calibrating import calibrated, guarded
@@ -61,7 +63,7 @@ def fit(
     return replace(main, model=model, others=tuple(others))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class _Plan:
     """The fit of one result."""
 
@@ -87,7 +89,9 @@ class _Plan:
         model = guarded(final.method, Equation(final.formula_), dataset, settings.panel(dataset))
         model = calibrated(model, predicted, folds, settings.seed)
         judge = partial(_judge, dataset, folds, HeldOut.of(predicted, y, folds), settings.seed)
-        contenders = [judge("formula", _title(settings), predicted)]
+        is_family = settings.model in FAMILIES
+        note = unfitted_terms(settings.model, dataset.offered(), folds) if is_family else ""
+        contenders = [judge("formula", _title(settings), predicted, note)]
         if settings.correct:
             alone = held_out(lambda refit: refit.uncorrected_, hold=False)
             contenders.append(judge("law", "Your formula alone", alone))
@@ -112,8 +116,10 @@ class _Plan:
             readings=reading_scatter(dataset),
             outliers=outliers(y, predicted),
             explanation=explain(model.evaluate, X, dataset.inputs, seed=settings.seed),
+            analysis=analysis_of(dataset, settings.model),
         )
-        return replace(result, model=with_cautions(model, verdicts(result)))
+        result = replace(result, model=reconsidered(result))
+        return replace(result, model=with_cautions(result.model, verdicts(result)))
 
     @property
     def _default(self) -> list["_Plan"]:
@@ -121,10 +127,9 @@ class _Plan:
         default = replace(self, settings=self.settings.without_law())
         return [] if self.settings.formula is None else [default]
 
-    @property
+    @cached_property
     def _offered(self) -> list[Baseline]:
-        most_rows = len(self.folds) - int(np.bincount(self.folds).min())
-        return baselines(self.dataset.offered().inputs, rows=most_rows)
+        return baselines(self.dataset.offered(), self.folds)
 
     @property
     def _run(self) -> list[Baseline]:

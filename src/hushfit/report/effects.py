@@ -42,7 +42,7 @@ def effects(explanation: Explanation, target: Column) -> Effects:
     unused = [explanation.inputs[index].name for index in ranked if index not in used]
     ignored = f" The model does not use {listed(unused)}." if used and unused else ""
     return Effects(
-        summary=_summary(explanation, ranked) + ignored,
+        summary=_summary(explanation, ranked) + _interactions(explanation, used) + ignored,
         cautions=tie_cautions(explanation),
         importance=_importance_table(explanation, target, ranked),
         shapley=_shapley_chart(explanation, target, drawn, cut),
@@ -72,6 +72,18 @@ def _summary(explanation: Explanation, ranked: list[int]) -> str:
     if not named[1:]:
         return f"The prediction rests on {explanation.inputs[ranked[0]].name}."
     return f"By share of the total effect, {named[0]} matters most, then {listed(named[1:3])}."
+
+
+def _interactions(explanation: Explanation, used: list[int]) -> str:
+    dependences, inputs = explanation.dependences, explanation.inputs
+    names = [inputs[k].name for k in used if dependences[k].is_through_interactions]
+    if not names:
+        return ""
+    verb, whose = ("act", "their") if names[1:] else ("acts", "its")
+    return (
+        f" {listed(names)} {verb} mostly through interactions: {whose} effect changes direction "
+        "with the other inputs."
+    )
 
 
 def _importance_table(explanation: Explanation, target: Column, ranked: list[int]) -> Table:

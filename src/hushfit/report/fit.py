@@ -11,6 +11,7 @@ from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import to_json
 from hushfit.report import certainty, fit_tables, fit_text
 from hushfit.report.acoustics.diagnosis import mass_law_section
+from hushfit.report.analysis import analysis_section
 from hushfit.report.chart import Chart
 from hushfit.report.curves import effect_chart
 from hushfit.report.effects import effects
@@ -72,6 +73,7 @@ def _sections(result: FitResult) -> tuple[str, list[Chart]]:
     curves = effect_chart(result.certainty.curves, data.target) if result.certainty.curves else None
     errors = residuals([held_out, fitted], data.target)
     physics = diagnosis and mass_law_section(diagnosis)
+    analysis = analysis_section(result.analysis, data) if result.analysis else None
     html = render(
         "fit_result.html",
         result=result,
@@ -93,8 +95,10 @@ def _sections(result: FitResult) -> tuple[str, list[Chart]]:
         effects=drivers,
         physics=physics,
         residuals=errors,
+        analysis=analysis,
     )
     charts = [parity, curves, drivers.shapley, drivers.dependence, errors.chart]
+    charts += analysis.charts if analysis else []
     return html, [*filter(None, charts), *([physics.chart] if physics else [])]
 
 

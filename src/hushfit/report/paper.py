@@ -8,6 +8,7 @@ import numpy as np
 from hushfit.explain.levels import level_curves
 from hushfit.fitting import FitResult
 from hushfit.report import certainty, fit_tables, fit_text
+from hushfit.report.analysis import tables as analysis_tables
 from hushfit.report.chart import Chart
 from hushfit.report.curves import level_chart
 from hushfit.report.latex import equation_with_legend, latex_document
@@ -46,6 +47,7 @@ def _tables(result: FitResult) -> dict[str, Table]:
         "Recurrence": certainty.recurrence_table(result.certainty),
         "Ranges": fit_tables.range_table(result.dataset, result.formula),
         "Specimens": fit_tables.specimen_table(result, most=len(result.folds)),
+        **(analysis_tables.sheets(result.analysis, result.dataset) if result.analysis else {}),
     }
 
 

@@ -3,6 +3,7 @@
 from hushfit.validation.comparison import Difference, rmse_difference
 from hushfit.validation.folds import (
     Predictor,
+    folds_of,
     make_folds,
     replicate_groups,
     shared_folds,
@@ -24,6 +25,7 @@ __all__ = [
     "ReadingScatter",
     "ReplicateScatter",
     "Scores",
+    "folds_of",
     "make_folds",
     "reading_scatter",
     "replicate_groups",

@@ -11,6 +11,10 @@ from hushfit.tables.grouping import linked
 
 Predictor = Callable[[Floats], Floats]
 
+_MOST_FOLDS = 64
+_FOLDS_OF_A_LARGE_DESIGN = 20
+_LARGE_GRID = 12
+
 
 def replicate_groups(X: Floats, groups: Integers | None = None) -> Integers:
     """Number the rows so that those linked by equal inputs, or by `groups`, share a number."""
@@ -33,6 +37,25 @@ def make_folds(
     return np.random.default_rng(seed).permutation(together.max() + 1)[together] % count
 
 
+def folds_of(dataset: Dataset, *, seed: int = 0) -> Integers:
+    """The folds in which to test a model of this table."""
+    folds = _design_folds(dataset, seed)
+    return make_folds(dataset.X, dataset.groups, seed=seed) if folds is None else folds
+
+
+def _design_folds(dataset: Dataset, seed: int) -> Integers | None:
+    """A design needs nearly all its runs, and they are independent, so one goes at a time."""
+    if dataset.groups is not None or (design := dataset.design) is None:
+        return None
+    runs, recipes = np.arange(len(dataset.y)), replicate_groups(dataset.X)
+    # A large grid can spare a whole recipe, whose replicates may share more than their settings.
+    if design.kind == "factorial" and design.corners is None and recipes.max() >= _LARGE_GRID - 1:
+        return recipes if recipes.max() < _MOST_FOLDS else None
+    if len(runs) > _MOST_FOLDS:
+        return np.random.default_rng(seed).permutation(runs) % _FOLDS_OF_A_LARGE_DESIGN
+    return runs
+
+
 def splits(folds: Integers) -> list[tuple[Integers, Integers]]:
     """The training rows and the held-out rows of each fold."""
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
@@ -41,8 +64,8 @@ def splits(folds: Integers) -> list[tuple[Integers, Integers]]:
 def shared_folds(datasets: Sequence[Dataset], *, seed: int = 0) -> list[Integers]:
     """Folds for each of a table's results. Two specimens that share one do so for every result."""
     positions = [it.rows for it in datasets if it.rows is not None]
-    if len(positions) < 2:
-        return [make_folds(it.X, it.groups, seed=seed) for it in datasets]
+    if len(positions) < 2 or _design_folds(datasets[0], seed) is not None:
+        return [folds_of(it, seed=seed) for it in datasets]
     rows, once = np.unique(np.concatenate(positions), return_index=True)
     X = np.vstack([it.X for it in datasets])[once]
     groups = [it.groups for it in datasets if it.groups is not None]
@@ -50,6 +73,6 @@ def shared_folds(datasets: Sequence[Dataset], *, seed: int = 0) -> list[Integers
     own = [np.unique(folds[rows.searchsorted(it)], return_inverse=True)[1] for it in positions]
     # A result that few specimens have may fall mostly into one fold, and then needs its own.
     return [
-        its if 2 * np.bincount(its).max() <= len(its) else make_folds(it.X, it.groups, seed=seed)
+        its if 2 * np.bincount(its).max() <= len(its) else folds_of(it, seed=seed)
         for it, its in zip(datasets, own, strict=True)
     ]

@@ -13,7 +13,9 @@ from hushfit.explain.regression.reduction import backward_elimination
 from hushfit.explain.regression.stationary import StationaryPoint, stationary_point
 from hushfit.limits import MAX_ANOVA_TERMS
 from hushfit.tables.designs import Design, Polynomial
-from hushfit.tables.designs.polynomial import ORDERS
+from hushfit.tables.designs.polynomial import ORDERS, model_name
+
+_CUBIC = "special cubic"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,9 @@ class Order:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Analysis:
+    name: str
+    """Of the model: its order, or a regression family."""
+    design: Design | None
     full: Regression
     of_logarithm: bool
     """Whether the regressions are of the natural logarithm of the result."""
@@ -39,6 +44,19 @@ class Analysis:
     box_cox: BoxCox | None
     stationary_point: StationaryPoint | None
 
+    @property
+    def title(self) -> str:
+        """Such as "a quadratic model"."""
+        if self.name in ORDERS:
+            return model_name(self.name, self.full.model.coding)
+        return f"the {self.name} model"
+
+    @property
+    def finds_effects(self) -> bool:
+        """Whether a model of some order passes its F test at 5%, shared among the orders."""
+        fits = [order.regression for order in self.orders] or [self.full]
+        return any(fit.p < 0.05 / len(fits) for fit in fits)
+
 
 def analyse(
     model: Polynomial,
@@ -47,6 +65,7 @@ def analyse(
     blocks: Integers | None = None,
     design: Design | None = None,
     *,
+    name: str,
     of_logarithm: bool = False,
 ) -> Analysis:
     """`design` is what the runs make, if anything. `model` need not be the one that it suits."""
@@ -54,19 +73,23 @@ def analyse(
     corners = design.corners if design else None
     full = Regression(model.estimable(X, blocks), X, response, blocks, corners)
     contrasts = _unreplicated_effects(full) if design and not model.coding.mixture else None
+    orders = _orders(full) if design else ()
     # A two-level design spends nearly every run on an effect, which leaves too little to test by.
-    if by_effects := contrasts is not None and corners is not None and len(contrasts.values) > 7:
-        assert contrasts is not None
-        reduced = replace(full, model=contrasts.model(model.coding).estimable(X, blocks))
+    judge = contrasts if contrasts and corners is not None and len(contrasts.values) > 7 else None
+    if judge:
+        reduced = replace(full, model=judge.model(model.coding).estimable(X, blocks))
     else:
-        reduced = backward_elimination(full)
+        cubic = [it.regression for it in orders if it.gain.source == _CUBIC and it.gain.p < 0.05]
+        reduced = backward_elimination([full, *cubic][-1])
     return Analysis(
+        name=name,
+        design=design,
         full=full,
         of_logarithm=of_logarithm,
         inestimable=model.missing_from(full.model),
         reduced=reduced,
-        reduced_by_effects=by_effects,
-        orders=_orders(full) if design else (),
+        reduced_by_effects=bool(judge),
+        orders=orders,
         effects=contrasts,
         box_cox=box_cox(full, y),
         stationary_point=stationary_point(full),
@@ -86,7 +109,7 @@ def _orders(full: Regression) -> tuple[Order, ...]:
     """Each order that the runs can fit in full, and that adds something."""
     coding, X = full.model.coding, full.X
     fits = {"mean": replace(full, model=Polynomial.of(replace(coding, mixture=None), ()))}
-    for order in ("linear", "quadratic", "special cubic") if coding.mixture else ORDERS:
+    for order in ("linear", "quadratic", _CUBIC) if coding.mixture else ORDERS:
         model, last = Polynomial.of_order(order, coding, X), [*fits.values()][-1]
         is_new = len(last.model) < len(model) <= min(MAX_ANOVA_TERMS, len(X) - 1)
         if is_new and len(model.estimable(X, full.blocks)) == len(model):

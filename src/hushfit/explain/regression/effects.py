@@ -12,7 +12,7 @@ from hushfit.tables.designs import Coding, Polynomial, Term
 from hushfit.tables.designs.polynomial import block_columns, level_counts
 
 _MOST_TERMS_TRIED = 1500
-_FEWEST_EFFECTS = 3
+_FEWEST_EFFECTS = 6
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -100,6 +100,11 @@ class Regression:
         return math.sqrt(self.error.ms)
 
     @property
+    def p(self) -> float:
+        """Of the whole model, against the mean of each block."""
+        return next((row.p for row in self.anova if row.source == "Model"), math.nan)
+
+    @property
     def r2(self) -> float:
         return 1 - self.error.ss / self.total.ss
 

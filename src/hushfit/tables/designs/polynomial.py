@@ -187,13 +187,15 @@ class Polynomial:
 
 
 def model_name(order: str, coding: Coding) -> str:
-    if coding.mixture:
-        return f"Scheffé's {'quadratic' if order == 'interaction' else order} model"
-    return {
+    name = {
         "linear": "a model of main effects",
         "interaction": "a model of main effects and two-way interactions",
         "quadratic": "a quadratic model",
     }[order]
+    if coding.mixture:
+        name = f"Scheffé's {'quadratic' if order == 'interaction' else order} model"
+    logarithms = " and ".join(map(coding.name, coding.logarithms))
+    return f"{name} (in {logarithms})" if logarithms else name
 
 
 def contains(term: Term, other: Term) -> bool:

@@ -1,10 +1,13 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+import hushfit
 from hushfit.columns import Column
 from hushfit.export import FORMATS, export
+from hushfit.model.model import Shorter
 
 
 def recipe(response):
@@ -89,3 +92,13 @@ def test_every_export_is_offered(client, mortar, to):
     url = f"/projects/mortar/export/{to}"
     assert url in client.get("/projects/mortar/downloads").text
     assert client.get(url).headers["content-disposition"].endswith(export(mortar, to)[0])
+
+
+def test_a_shorter_formula_opens_as_a_project_of_its_own(client, folder, mortar):
+    line = replace(mortar.formula_, terms=mortar.formula_.terms[:1])
+    kept = Shorter(formula=line, residuals=3 * mortar.interval.residuals, doubts=())
+    replace(mortar, shorter=(kept,)).save(folder / "long" / "model.json")
+    assert "Open formula 1 as a project" in client.get("/projects/long/downloads").text
+    opened = client.post("/projects/long/shorter", data={"pick": "1"})
+    assert "This is a shortened formula" in opened.text
+    assert hushfit.load(folder / "long-short").formula_ == line

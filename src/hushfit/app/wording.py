@@ -64,6 +64,7 @@ _PHRASES = {
     # In reports.
     r"<code>hushfit predict</code>": "“Predict a table”",
     r"<code>hushfit export</code> writes": "“Downloads” has",
+    r"with <code>hushfit shorten</code>": "under “Downloads”",
     r"<code>hushfit design</code>": "“Design a recipe”",
     r"<code>hushfit suggest</code>": "“Next specimens”",
     r"<code>design --rating [^<]*</code>": "the first also",

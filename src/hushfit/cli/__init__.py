@@ -16,6 +16,7 @@ COMMANDS = (
     "fit",
     "predict",
     "export",
+    "shorten",
     "design",
     "suggest",
     "study",

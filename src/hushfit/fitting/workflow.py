@@ -1,6 +1,6 @@
 """Fit the chosen model, and test its whole pipeline beside the baselines in folds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
@@ -19,8 +19,9 @@ from hushfit.fitting.result import Contender, FitResult, Size
 from hushfit.fitting.settings import FitSettings
 from hushfit.fitting.verdicts import reconsidered, verdicts, with_cautions
 from hushfit.formula import Formula
+from hushfit.limits import MAX_SHORTER_FORMULAS
 from hushfit.model.bounds import Bounds
-from hushfit.model.calibrating import calibrated, guarded
+from hushfit.model.calibrating import calibrated, guarded, tested
 from hushfit.model.predictors import Equation
 from hushfit.parallel import Progress, no_progress
 from hushfit.tables import Dataset
@@ -35,7 +36,6 @@ from hushfit.validation import (
 )
 from hushfit.validation.cross_validation import Refits, Trial, cross_validate
 
-_MOST_SHORTER_FORMULAS = 7
 DEFAULTS = FitSettings()
 
 
@@ -83,33 +83,22 @@ class _Plan:
 
     def result(self, refits: Refits[Any], *rivals: Refits[Any]) -> FitResult:
         dataset, settings, folds, final = self.dataset, self.settings, self.folds, refits.final
-        X, y, held_out = dataset.X, dataset.y, partial(self._held_out, refits)
+        X, y = dataset.X, dataset.y
         is_bare_law = settings.formula is not None and not settings.correct
-        predicted = held_out(lambda refit: refit.formula_, hold=not is_bare_law)
+        predicted = self._held_out(refits, lambda refit: refit.formula_, hold=not is_bare_law)
         model = guarded(final.method, Equation(final.formula_), dataset, settings.panel(dataset))
         model = calibrated(model, predicted, folds, settings.seed)
-        judge = partial(_judge, dataset, folds, HeldOut.of(predicted, y, folds), settings.seed)
-        is_family = settings.model in FAMILIES
-        note = unfitted_terms(settings.model, dataset.offered(), folds) if is_family else ""
-        contenders = [judge("formula", _title(settings), predicted, note)]
-        if settings.correct:
-            alone = held_out(lambda refit: refit.uncorrected_, hold=False)
-            contenders.append(judge("law", "Your formula alone", alone))
-        for plan in self._default:
-            found = plan._held_out(rivals[0], lambda refit: refit.formula_)
-            contenders.append(judge("found", "The default formula", found))
-        contenders += [
-            judge(it.name, it.title, rival.held_out(lambda values, _: values), it.note)
-            for it, rival in zip(self._run, reversed(rivals), strict=False)
-        ]
+        shorter = self._shorter(refits)
+        kept = tuple(tested(model, *it, folds, settings.seed) for it in shorter)
+        model = replace(model, shorter=kept)
         result = FitResult(
             dataset=dataset,
             settings=settings,
             model=model,
             folds=folds,
-            held_out={contender.name: contender for contender in contenders},
+            held_out={it.name: it for it in self._contenders(predicted, refits, rivals)},
             not_run={it.title: it.note for it in self._offered if not it.most_rows},
-            shorter=_shorter(final, held_out, y) if settings.method == "formula" else (),
+            shorter=tuple(Size(formula=it, rmse=score(y, own).rmse) for it, own in shorter),
             found=rivals[0].final.formula_ if self._default else None,
             certainty=self._certainty(refits),
             scatter=replicate_scatter(X, y),
@@ -150,6 +139,42 @@ class _Plan:
 
         return refits.held_out(predict)
 
+    def _contenders(
+        self, predicted: Floats, refits: Refits[Any], rivals: Sequence[Refits[Any]]
+    ) -> Iterator[Contender]:
+        dataset, settings, folds = self.dataset, self.settings, self.folds
+        chosen = HeldOut.of(predicted, dataset.y, folds)
+        judge = partial(_judge, dataset, folds, chosen, settings.seed)
+        is_family = settings.model in FAMILIES
+        note = unfitted_terms(settings.model, dataset.offered(), folds) if is_family else ""
+        yield judge("formula", _title(settings), predicted, note)
+        if settings.correct:
+            yield judge("law", "Your formula alone", self._uncorrected(refits))
+        for plan in self._default:
+            found = plan._held_out(rivals[0], lambda refit: refit.formula_)
+            yield judge("found", "The default formula", found)
+        for it, rival in zip(self._run, reversed(rivals), strict=False):
+            yield judge(it.name, it.title, rival.held_out(lambda values, _: values), it.note)
+
+    def _uncorrected(self, refits: Refits[Any]) -> Floats:
+        return self._held_out(refits, lambda refit: refit.uncorrected_, hold=False)
+
+    def _shorter(self, refits: Refits[Any]) -> list[tuple[Formula, Floats]]:
+        """A spread of the smaller sizes, each with what the folds' choices of that size predict."""
+        final = refits.final
+        if self.settings.correct and final.uncorrected_ != final.formula_:
+            return [(final.uncorrected_, self._uncorrected(refits))]
+        if self.settings.method != "formula":
+            return []
+        offered = {final.within(formula.nodes).nodes for formula in final.front_}
+        limits = sorted(nodes for nodes in offered if 0 < nodes < final.formula_.nodes)
+        picks = np.linspace(0, len(limits) - 1, min(len(limits), MAX_SHORTER_FORMULAS)).round()
+
+        def size(limit: int) -> tuple[Formula, Floats]:
+            return final.within(limit), self._held_out(refits, lambda refit: refit.within(limit))
+
+        return [size(limits[int(pick)]) for pick in picks]
+
     def _certainty(self, refits: Refits[FormulaEstimator]) -> Certainty:
         final, others = refits.final, [refit.formula_ for refit in refits.by_fold]
         X, y, searched = self.dataset.X, self.dataset.y, self.settings.chooses_terms
@@ -184,18 +209,3 @@ def _judge(
         gap=rmse_difference(dataset.y, held_out.scored, chosen.scored, groups, seed=seed),
         note=note,
     )
-
-
-def _shorter(
-    final: Any, held_out: Callable[[Callable[[Any], Formula]], Floats], y: Floats
-) -> tuple[Size, ...]:
-    """A spread of the smaller sizes, each scored by what every fold would choose under it."""
-    offered = {final.within(formula.nodes).nodes for formula in final.front_}
-    limits = sorted(nodes for nodes in offered if 0 < nodes < final.formula_.nodes)
-    picks = np.linspace(0, len(limits) - 1, min(len(limits), _MOST_SHORTER_FORMULAS)).round()
-
-    def size(limit: int) -> Size:
-        predicted = held_out(lambda refit: refit.within(limit))
-        return Size(formula=final.within(limit), rmse=score(y, predicted).rmse)
-
-    return tuple(size(limits[int(pick)]) for pick in picks)

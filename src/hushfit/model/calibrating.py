@@ -6,10 +6,11 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.columns import Column
+from hushfit.formula import Formula
 from hushfit.model.bounds import Bounds, Cap
 from hushfit.model.domain import NearSpecimens
 from hushfit.model.intervals import ConformalInterval, ErrorGrowth, NormalInterval, Widening
-from hushfit.model.model import Model
+from hushfit.model.model import Model, Shorter
 from hushfit.model.predictors import Predictor
 from hushfit.model.specimens import Neighbourhood, Specimens
 from hushfit.tables import Dataset
@@ -45,8 +46,15 @@ def calibrated(model: Model, held_out: Floats, folds: Integers, seed: int = 0) -
         widening=Widening.of(model.domain.neighbourhood, specimens.groups),
         growth=ErrorGrowth.of(specimens.y, residuals),
     )
-    doubts = _doubts_of_skill(model, specimens, held_out, folds, seed)
+    doubts = _doubts_of_skill(model.formula_, specimens, held_out, folds, seed)
     return replace(model, interval=interval, cautions=doubts, has_skill=not doubts)
+
+
+def tested(model: Model, formula: Formula, held_out: Floats, folds: Integers, seed: int) -> Shorter:
+    """Another formula for the model's specimens, with all that taking it later will need."""
+    assert model.specimens
+    doubts = _doubts_of_skill(formula, model.specimens, held_out, folds, seed)
+    return Shorter(formula=formula, residuals=model.specimens.y - held_out, doubts=doubts)
 
 
 def _held_out_spreads(specimens: Specimens, inputs: tuple[Column, ...], folds: Integers) -> Floats:
@@ -58,13 +66,13 @@ def _held_out_spreads(specimens: Specimens, inputs: tuple[Column, ...], folds: I
 
 
 def _doubts_of_skill(
-    model: Model, specimens: Specimens, held_out: Floats, folds: Integers, seed: int
+    formula: Formula, specimens: Specimens, held_out: Floats, folds: Integers, seed: int
 ) -> tuple[str, ...]:
     """None if the model beats the mean by more than chance would give."""
     y, groups = specimens.y, replicate_groups(specimens.X, specimens.groups)
     own, mean = (HeldOut.of(it, y, folds) for it in (held_out, np.full(len(y), np.nan)))
     gain = rmse_difference(y, mean.scored, own.scored, groups, seed=seed)
-    if not (model.formula_.terms and gain.value > 0):
+    if not (formula.terms and gain.value > 0):
         return (
             "The formula does no better than the mean of the results on specimens that it has not "
             "seen. Do not use it to choose recipes: the inputs may miss what matters, or there may "

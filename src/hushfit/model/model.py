@@ -36,6 +36,16 @@ class Answers:
     level: float
 
 
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Shorter:
+    """A smaller formula from the same fit, tested in the same folds."""
+
+    formula: Formula
+    residuals: Floats
+    doubts: tuple[str, ...]
+    """None if it is clearly better than the mean."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Model:
     """The model of one result. That of the main result also holds those of the `others`."""
@@ -53,6 +63,8 @@ class Model:
     """Whether it is clearly better than the mean. If it is not, the first caution says so."""
     specimens: Specimens | None = None
     unmeasured: Unmeasured
+    shorter: tuple[Shorter, ...] = ()
+    """The smallest first. `shortening.shortened` takes one."""
     others: tuple["Model", ...] = ()
 
     def __repr__(self) -> str:

@@ -1,12 +1,14 @@
 """Format 2 of the model file: format 1, with the description and each part's parameters."""
 
 from dataclasses import replace
+from math import isfinite
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from hushfit import limits
+from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.formula.features import features_of
 from hushfit.model.acoustic import rubber_pu
@@ -23,7 +25,7 @@ from hushfit.model.formula_schema import (
     require,
 )
 from hushfit.model.intervals import ConformalInterval, ErrorGrowth, Widening
-from hushfit.model.model import Model
+from hushfit.model.model import Model, Shorter
 from hushfit.model.predictors import Equation
 from hushfit.model.specimens import MOST_LANDMARKS, Neighbourhood, Specimens
 from hushfit.tables.dataset import Unmeasured
@@ -165,6 +167,28 @@ class _Unmeasured(Record):
         )
 
 
+class _Shorter(Record):
+    formula: FormulaRecord
+    residuals: list[float | None]
+    doubts: list[str]
+
+    @classmethod
+    def of(cls, shorter: Shorter) -> Self:
+        return cls(
+            formula=FormulaRecord.of(shorter.formula),
+            residuals=_with_nulls(shorter.residuals),
+            doubts=list(shorter.doubts),
+        )
+
+    def build(self) -> Shorter:
+        residuals = np.array(self.residuals, dtype=np.float64)
+        return Shorter(formula=self.formula.build(), residuals=residuals, doubts=tuple(self.doubts))
+
+
+def _with_nulls(values: Floats) -> list[float | None]:
+    return [value if isfinite(value) else None for value in values.tolist()]
+
+
 class Result(Tested):
     """The model of one result."""
 
@@ -173,6 +197,7 @@ class Result(Tested):
     has_skill: bool
     cautions: list[str]
     unmeasured: _Unmeasured
+    shorter: list[_Shorter] = Field(default=[], max_length=limits.MAX_SHORTER_FORMULAS)
 
     @classmethod
     def of(cls, model: Model, **more: Any) -> Self:
@@ -188,7 +213,7 @@ class Result(Tested):
             formula=FormulaRecord.of(model.formula_),
             specimens=_Specimens.of(domain.specimens),
             held_out=_HeldOut(
-                residuals=[r if np.isfinite(r) else None for r in interval.residuals.tolist()],
+                residuals=_with_nulls(interval.residuals),
                 spreads=interval.spreads.tolist(),
             ),
             domain=_Domain.of(domain),
@@ -201,6 +226,7 @@ class Result(Tested):
             has_skill=model.has_skill,
             cautions=list(model.cautions),
             unmeasured=_Unmeasured.of(model.unmeasured),
+            shorter=list(map(_Shorter.of, model.shorter)),
         )
 
     def model(self, description: Description) -> Model:
@@ -225,6 +251,7 @@ class Result(Tested):
             has_skill=self.has_skill,
             specimens=specimens,
             unmeasured=self.unmeasured.build(len(formula.inputs)),
+            shorter=tuple(it.build() for it in self.shorter),
         )
 
     @model_validator(mode="after")
@@ -241,6 +268,14 @@ class Result(Tested):
             "the domain does not suit the inputs",
         )
         require(self.has_skill or bool(self.cautions), "a model without skill lacks its caution")
+        require(
+            all(
+                (len(it.residuals), it.formula.target, it.formula.inputs)
+                == (len(rows), self.formula.target, self.formula.inputs)
+                for it in self.shorter
+            ),
+            "a shorter formula does not suit the specimens",
+        )
         self.unmeasured.build(len(inputs))
         return self
 

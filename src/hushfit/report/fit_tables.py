@@ -69,12 +69,18 @@ def size_table(result: FitResult) -> Table:
 
     return Table(
         title="What a shorter formula costs",
-        headers=["Formula", "Nodes", with_unit("RMSE", result.dataset.target.unit), "Change (%)"],
-        rows=[
-            (Markup(to_mathml(size.formula)), size.formula.nodes, size.rmse, change(size))
-            for size in sizes
+        headers=[
+            "No.",
+            "Formula",
+            "Nodes",
+            with_unit("RMSE", result.dataset.target.unit),
+            "Change (%)",
         ],
-        formats={2: spec_near(rmse), 3: "+.0f"},
+        rows=[
+            (name, Markup(to_mathml(size.formula, 6)), size.formula.nodes, size.rmse, change(size))
+            for name, size in zip([*map(str, range(1, len(sizes))), ""], sizes, strict=True)
+        ],
+        formats={3: spec_near(rmse), 4: "+.0f"},
         marked=frozenset({len(result.shorter)}),
     )
 

@@ -10,13 +10,15 @@ from fastapi.responses import HTMLResponse
 
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.jobs import LOG_FILE
-from hushfit.app.pages import Chosen, Own, download, page, redirect
+from hushfit.app.pages import Chosen, Own, Work, download, page, redirect
+from hushfit.app.uploads import Upload
 from hushfit.app.wording import reworded, reworded_report
 from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE
 from hushfit.model import to_json
 from hushfit.model.acoustic.spectrum import SpectrumModel
+from hushfit.model.shortening import shortened, sizes
 from hushfit.report.folder import REPORT_FILE
 
 router = APIRouter()
@@ -53,7 +55,15 @@ def cancel(project: Own) -> Response:
 @router.get("/projects/{name}/downloads")
 def downloads(project: Chosen) -> Response:
     is_formula = not isinstance(project.slicer().model, SpectrumModel)
-    return page("downloads.html", project=project, is_formula=is_formula)
+    return page("downloads.html", project=project, is_formula=is_formula, sizes=sizes)
+
+
+@router.post("/projects/{name}/shorter")
+def shorten(project: Chosen, workspace: Work, form: Submitted) -> Response:
+    """As a new project, since this one's report describes the full formula."""
+    model = shortened(project.slicer().model, form.whole("pick") or 0, form.text("result"))
+    upload = Upload(f"{project.name}-short.json", to_json(model).encode())
+    return redirect(workspace.add_model(upload).url)
 
 
 @router.get("/projects/{name}/export/{to}")

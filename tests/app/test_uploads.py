@@ -115,7 +115,7 @@ def test_sheets_of_recipes_and_results_are_joined_saying_so(client, used):
 
 def test_room_levels_start_no_project(client, faults, folder):
     file = {"files": ("rooms.csv", sample("room_levels_simulated.csv").content)}
-    assert "into R under “Rate spectra”" in faults(client.post("/projects", files=file))["files"]
+    assert "into R with “Rate spectra”" in faults(client.post("/projects", files=file))["files"]
     assert not (folder / "rooms").exists()
 
 

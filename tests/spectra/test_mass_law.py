@@ -155,8 +155,8 @@ def test_the_model_remembers_its_window(table):
     ("option", "message"),
     [
         (["--single-leaf"], "inputs give the surface mass"),
-        (["--area", 10], "fit --spectrum"),
-        (["--rating", "STC"], "fit --spectrum"),
+        (["--area", 10], "with --spectrum"),
+        (["--rating", "STC"], "with --spectrum"),
     ],
 )
 def test_options_that_a_model_cannot_honour_are_refused(run, option, message):

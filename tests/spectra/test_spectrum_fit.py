@@ -99,7 +99,7 @@ def test_what_a_spectrum_model_cannot_do_is_refused(quick_fit, panels_csv):
     plain = (files("hushfit") / "samples" / "panels_simulated.csv").read_text("utf-8")
     with pytest.raises(HushfitError, match="column of R for each band"):
         quick_fit(plain)
-    with pytest.raises(HushfitError, match="--model must be"):
+    with pytest.raises(HushfitError, match="“model” must be"):
         quick_fit(panels_csv(), model="log-log")
     with pytest.raises(HushfitError, match="cannot be promised"):
         quick_fit(panels_csv(), model="formula", increasing=("binder",))

@@ -79,7 +79,7 @@ def test_a_known_description_comes_back_or_a_question_does(save, record_property
         try:
             dataset = load_dataset([save(table_file("a.csv", lines[0], lines[1:]))])
         except TableError as question:
-            assert "--" in str(question), seed  # noqa: PT017
+            assert question.parameters, seed  # noqa: PT017
             questions += 1
             continue
         assert dataset.X.tolist() == X.tolist(), seed

@@ -73,8 +73,8 @@ def test_a_sheet_is_understood_as_its_owner_meant_it(name, inputs, results, rows
     ("names", "message"),
     [
         (["uncached-formulas.xlsx"], r"row 2, column 'Strength \(MPa\)'.*value was not saved"),
-        (["slip-input.csv"], r"row 9, column 'Density \(kg/m³\)': 6006 .* 600\.6\?.*--confirm"),
-        ([SAMPLE, "batch-no-units.csv"], r"batch-no-units.csv, row 2.*0\.9.*same unit.*--confirm"),
+        (["slip-input.csv"], r"row 9, column 'Density \(kg/m³\)': 6006 .* 600\.6\?.*confirm"),
+        ([SAMPLE, "batch-no-units.csv"], r"batch-no-units.csv, row 2.*0\.9.*same unit.*confirm"),
     ],
 )
 def test_a_sheet_that_would_give_a_wrong_fit_is_stopped_at_its_cell(names, message):

@@ -44,7 +44,9 @@ def test_a_number_is_settled_by_its_column_and_its_file(text, expected, table):
     ],
 )
 def test_a_number_that_could_be_read_two_ways_is_refused(text, table):
-    with pytest.raises(TableError, match=r"row 2, column 'a'.*could be 1\.1 or 1100.*--decimal"):
+    with pytest.raises(
+        TableError, match=r"row 2, column 'a'.*could be 1\.1 or 1100.*decimal: point"
+    ):
         table(text).numbers(0)
 
 

@@ -138,7 +138,7 @@ def test_a_grid_assumes_no_header_and_follows_the_files_decimal_mark(save):
         ("1,2,3\n4,5,6\n", "has no header"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "row 3 has 3 cells"),
         ("a,b,note\n1,2,\n3,4,5,\n6,7,\n", "row 3 has 4 cells"),
-        ("Dicke, mm\n10,5\n12,5\n", "--delimiter"),
+        ("Dicke, mm\n10,5\n12,5\n", "delimiter: comma"),
         ('a,b,c\n1,2,"x\n3,4,y\n', "row 2 cannot be split"),
         ('a,b,note\n1,2,"\n3,4,"\n5,6,ok\n', "stray quotation mark"),
         ("a (mm),b\ncm,dB\n1,2\n", "contradicts"),

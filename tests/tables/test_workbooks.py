@@ -59,7 +59,7 @@ def test_a_number_that_became_a_date_is_refused_at_its_own_row(workbook):
 
 def test_one_of_several_tables_must_be_chosen(workbook):
     path = workbook(May=[["a", "b"], [1, 2]], June=[["a", "b"], [3, 4]])
-    with pytest.raises(TableError, match=r"'May', 'June'.*--sheet"):
+    with pytest.raises(TableError, match=r"'May', 'June'.*“sheet”"):
         read_table(path)
     for sheet in ("june", "2"):
         assert read_table(path, ReadOptions(sheet=sheet)).numbers(0).tolist() == [3]
@@ -107,7 +107,7 @@ def test_a_fault_in_joined_sheets_names_its_sheet(workbook):
 )
 def test_sheets_that_do_not_complete_each_other_must_be_chosen_from(workbook, other, obstacle):
     path = workbook(Mixes=RECIPES, Other=other)
-    with pytest.raises(TableError, match=f"--sheet.*not joined.*{obstacle}"):
+    with pytest.raises(TableError, match=f"“sheet”.*not joined.*{obstacle}"):
         read_tables([path])
     assert len(read_tables([path], ReadOptions(sheet="Mixes"))) == 10
 

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from threadpoolctl import threadpool_limits
 
 from hushfit.app.guard import Guard
+from hushfit.app.naming import as_label
 from hushfit.app.pages import problem
 from hushfit.app.routes import (
     calculator,
@@ -44,7 +45,7 @@ def create_app(workspace: Workspace) -> FastAPI:
 
     @app.exception_handler(HushfitError)
     def explain_fault(request: Request, error: HushfitError) -> Response:
-        return problem(reworded(str(error)), 400)
+        return problem(reworded(error.worded(as_label)), 400)
 
     @app.exception_handler(HTTPException)
     def explain_refusal(request: Request, error: HTTPException) -> Response:

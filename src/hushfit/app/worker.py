@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from hushfit.app.naming import as_label
 from hushfit.app.records import Choices, Fitted, Job
 from hushfit.app.workspace import Project
 from hushfit.errors import HushfitError
@@ -50,7 +51,7 @@ def run(project: Project, job: Job) -> None:
     try:
         {"fit": _fit, "study": _study}[job.kind](project, job.choices, reporter)
     except HushfitError as error:
-        reporter.update(state="refused", message=str(error))
+        reporter.update(state="refused", message=error.worded(as_label))
     else:
         reporter.update(state="finished", message="")
 

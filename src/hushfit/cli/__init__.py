@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hushfit import __version__
+from hushfit.cli.naming import as_option
 from hushfit.cli.terminal import survive_any_encoding
 from hushfit.errors import HushfitError
 from hushfit.garbage import collect_garbage_seldom
@@ -47,7 +48,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except HushfitError as error:
-            raise _BadInput(printable(str(error))) from error
+            raise _BadInput(printable(error.worded(as_option))) from error
         except BrokenPipeError:
             raise  # The reader has had enough, as `head` does. Click ends quietly.
         except OSError as error:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.estimators.choices import FAMILIES, directions, law_for
 from hushfit.estimators.deriving import inherited
 from hushfit.formula.law import Law
@@ -42,16 +42,34 @@ class FitSettings:
                 f"There is no model {self.model!r}. Choose from {', '.join(MODELS)}."
             )
         if self.formula is None and (self.start or self.correct):
-            raise HushfitError("--start and --correct apply to your own --formula. Give one.")
+            raise HushfitError(
+                Parameter("start"),
+                " and ",
+                Parameter("correct"),
+                " apply to your own ",
+                Parameter("formula"),
+                ". Give one.",
+            )
         if self.formula is not None and self.model != "formula":
-            raise HushfitError(f"--formula is a model itself, so leave out --model {self.model}.")
+            raise HushfitError(
+                Parameter("formula"),
+                " is a model itself, so leave out ",
+                Parameter("model", self.model),
+                ".",
+            )
         if self.method != "formula" and (
             self.max_nodes is not None or self.increasing or self.decreasing
         ):
-            other = f"--model {self.model}" if self.formula is None else "--formula"
+            other = Parameter("model", self.model) if self.formula is None else Parameter("formula")
             raise HushfitError(
-                "--max-nodes, --increasing and --decreasing apply only to the default model. "
-                f"Leave them out, or leave out {other}."
+                Parameter("max_nodes"),
+                ", ",
+                Parameter("increasing"),
+                " and ",
+                Parameter("decreasing"),
+                " apply only to the default model. Leave them out, or leave out ",
+                other,
+                ".",
             )
 
     @property
@@ -95,7 +113,7 @@ class FitSettings:
         """What a model of Rw keeps of its test, as the `training` rows, or all, show it."""
         if not isinstance(dataset, Panels):
             if self.single_leaf:
-                raise HushfitError(NEEDS_MASS)
+                raise HushfitError(*NEEDS_MASS)
             return None
         panel, rows = (
             Panel(area_m2=dataset.area_m2, mass=dataset.mass_of_inputs),
@@ -132,7 +150,11 @@ class FitSettings:
         cells = len(dataset.y) * quadratic_terms(dataset.offered())
         if self.model in ("interaction", "quadratic") and cells > MAX_REGRESSION_CELLS:
             raise HushfitError(
-                f"The {self.model} model is limited to {MAX_REGRESSION_CELLS:,} rows times "
-                f"terms; this table has about {cells:,}. Use fewer --inputs, or another --model."
+                f"The {self.model} model is limited to {MAX_REGRESSION_CELLS:,} rows times terms; "
+                f"this table has about {cells:,}. Use fewer ",
+                Parameter("inputs"),
+                ", or another ",
+                Parameter("model"),
+                ".",
             )
         return RegressionFamily(self.model)

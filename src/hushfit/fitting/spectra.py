@@ -11,7 +11,7 @@ from hushfit.acoustics.figures import RW
 from hushfit.acoustics.physics import mass_law
 from hushfit.acoustics.rating import rate
 from hushfit.arrays import Floats, Integers
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.estimators.spectrum import SpectrumFit, fit_spectra
 from hushfit.fitting.settings import FitSettings
 from hushfit.fitting.verdicts import Verdict, with_cautions
@@ -57,7 +57,7 @@ class SpectrumResult:
         return self.dataset.diagnosis()
 
     def summary(self) -> dict[str, Any]:
-        """For `--json`."""
+        """As plain data."""
         model, diagnosis = self.model, self.diagnosis
         return {
             "target": model.target.label,
@@ -155,14 +155,29 @@ def _learn(
 def _check(settings: FitSettings, dataset: Dataset) -> None:
     if settings.formula is not None or dataset.derived:
         raise HushfitError(
-            "--formula and --derive are for a single result. Leave them out, or --spectrum."
+            Parameter("formula"),
+            " and ",
+            Parameter("derive"),
+            " are for a single result. Leave them out, or ",
+            Parameter("spectrum"),
+            ".",
         )
     if settings.model not in _MODELS:
-        raise HushfitError(f"With --spectrum, --model must be one of {', '.join(_MODELS)}.")
+        raise HushfitError(
+            "With ",
+            Parameter("spectrum"),
+            ", ",
+            Parameter("model"),
+            f" must be one of {', '.join(_MODELS)}.",
+        )
     if settings.increasing or settings.decreasing:
         raise HushfitError(
-            "--increasing and --decreasing cannot be promised of a whole spectrum. "
-            "Leave them out, or leave out --spectrum."
+            Parameter("increasing"),
+            " and ",
+            Parameter("decreasing"),
+            " cannot be promised of a whole spectrum. Leave them out, or leave out ",
+            Parameter("spectrum"),
+            ".",
         )
 
 

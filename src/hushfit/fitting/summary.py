@@ -1,4 +1,4 @@
-"""A fit as plain data, for `--json`. It holds no path, time or date."""
+"""A fit as plain data. It holds no path, time or date."""
 
 from dataclasses import asdict
 from typing import Any

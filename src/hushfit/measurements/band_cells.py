@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hushfit.acoustics.bands import band_frequency
 from hushfit.acoustics.curves import RATED_BANDS_HZ
-from hushfit.errors import TableError
+from hushfit.errors import Place, TableError
 from hushfit.tables import Grid, is_number
 from hushfit.tables.sheet import column_letters
 
@@ -94,7 +94,7 @@ def limit_flags(cells: Iterable[str]) -> list[bool]:
     return [isinstance(cell, _AtLimit) for cell in cells]
 
 
-def impossible_value(place: str, value: float) -> TableError:
+def impossible_value(place: Place | str, value: float) -> TableError:
     return TableError(
         f"{place}: {value:g} cannot be a measured value. Check its decimal mark, or leave the "
         "cell empty if the band was not measured."

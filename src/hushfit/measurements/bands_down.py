@@ -16,7 +16,7 @@ from hushfit._core.units import is_unit
 from hushfit.acoustics.bands import band_frequency
 from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.measurements import headers
 from hushfit.measurements.band_cells import (
     FEWEST_BANDS,
@@ -241,7 +241,9 @@ def _check_names(
         if in_doubt and not names[column] and (row := next(rows, None)) is not None:
             raise TableError(
                 f"{grid.place(row, column)}: this column has no name above it (read as "
-                f"{grid.source.reading}). Name every column, or give the --delimiter."
+                f"{grid.source.reading}). Name every column, or give the ",
+                Parameter("delimiter"),
+                ".",
             )
 
 

@@ -33,7 +33,7 @@ def read_conditions(labels: Sequence[str], values: Floats, area_m2: float | None
     Window.square(area_m2)
     if others := stated[~np.isclose(stated, area_m2, rtol=0.05)].tolist():
         notices.append(
-            f"The mass law is for a window of {area_m2:g} m² (see --area), but the table gives "
+            f"The mass law is for a window of {area_m2:g} m², but the table gives "
             f"an area of {others[0]:g} m²."
         )
     mass = find_surface_mass(labels)

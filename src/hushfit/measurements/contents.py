@@ -9,7 +9,7 @@ import numpy as np
 
 from hushfit.acoustics.plausibility import are_contours, level_between, median
 from hushfit.arrays import Flags, Floats
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, Parts, Step, TableError
 from hushfit.measurements import headers, vocabulary
 from hushfit.measurements.descriptions import descriptions, said_under
 from hushfit.measurements.fields import field_of
@@ -17,7 +17,7 @@ from hushfit.measurements.labels import Label, Quantity, read_label, says_what_i
 from hushfit.measurements.spectra import Spectra
 from hushfit.wording import abridged
 
-AS_GIVEN = "If the values are right, use --as-given."
+AS_GIVEN = ("If the values are right, use ", Parameter("as_given"), ".")
 
 _OF_A_ROOM = (Quantity.L1, Quantity.L2, Quantity.BACKGROUND, Quantity.T)
 _TECHNICAL = (Quantity.LEVEL, Quantity.IMPACT, Quantity.DIFFERENCE, Quantity.ABSORPTION)
@@ -56,7 +56,7 @@ def only_r(spectra: Spectra, *, as_given: bool = False) -> Spectra:
     return replace(spectra, names=names, notices=(*spectra.notices, *notices))
 
 
-def refuse_all_but_r(spectra: Spectra, remedy: str) -> None:
+def refuse_all_but_r(spectra: Spectra, remedy: Parts) -> None:
     """For a table whose every row is to be rated."""
     labels = _labels(spectra)
     for series, what in _others(spectra, labels):
@@ -78,8 +78,9 @@ def are_predicted(spectra: Spectra) -> Flags:
 
 def not_reduced(name: str, *, then: str) -> TableError:
     return TableError(
-        f"{name} holds room levels, not the sound reduction index. "
-        f"Turn them into R with `hushfit reduce`, and {then} its output."
+        f"{name} holds room levels, not the sound reduction index. Turn them into R with ",
+        Step("reduce"),
+        f", and {then} its output.",
     )
 
 
@@ -165,7 +166,7 @@ def _rise_like_r(spectra: Spectra) -> Flags:
     return (low < 45) & (high > low + _RISE_DB)
 
 
-def _check_values(spectra: Spectra, says_r: Flags, remedy: str) -> None:
+def _check_values(spectra: Spectra, says_r: Flags, remedy: Parts) -> None:
     """Refuse curves that no partition has, and a table whose title says that it is not of R."""
     values, (low, high) = spectra.values, _ends(spectra)
     typical, is_unsaid = median(values), ~says_r
@@ -195,22 +196,25 @@ def _check_values(spectra: Spectra, says_r: Flags, remedy: str) -> None:
             raise _not_r(spectra, label.quantity.value, f"it is headed {text[:80]!r}", remedy)
 
 
-def _not_r(spectra: Spectra, what: str, evidence: str, remedy: str) -> TableError:
+def _not_r(spectra: Spectra, what: str, evidence: str, remedy: Parts) -> TableError:
     return TableError(
         f"{spectra.source.name} seems to hold {what}: {evidence}. Only the sound reduction index R "
-        f"has an Rw. {remedy}"
+        "has an Rw. ",
+        *remedy,
     )
 
 
-def _remedy(what: str) -> str:
+def _remedy(what: str) -> Parts:
     if what in (it.value for it in (*_OF_A_ROOM, Quantity.LEVEL, Quantity.DIFFERENCE)):
         return (
             "Put the levels of both rooms (L1, L2) and the reverberation time (T) in one file, "
-            "and turn them into R with `hushfit reduce`."
+            "and turn them into R with ",
+            Step("reduce"),
+            ".",
         )
     if what == Quantity.IMPACT.value:
-        return "Impact sound is rated to ISO 717-2, which hushfit does not do."
-    return "If it is R, label it so."
+        return ("Impact sound is rated to ISO 717-2, which hushfit does not do.",)
+    return ("If it is R, label it so.",)
 
 
 def _names(spectra: Spectra, labels: list[Label]) -> list[str]:

@@ -13,6 +13,7 @@ from hushfit.measurements.contents import holds_room_levels, not_reduced, refuse
 from hushfit.measurements.slips import mistakes
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables import Table
+from hushfit.tables.slips import how_to_confirm
 
 _SEARCHED_ROWS = 100
 
@@ -27,14 +28,14 @@ def refuse_mistaken_bands(table: Table, confirmed: Collection[str]) -> None:
     """Before a model is fitted to their rating. The user vouches for the `confirmed` columns."""
     spectra = _spectra(table)
     labels = [table.labels[at] for at in band_positions(table)]
-    remedy = 'If it is right as it stands, give --confirm "{}".'
     if set(labels).isdisjoint(confirmed):
-        refuse_all_but_r(spectra, remedy.format(labels[0]))
+        refuse_all_but_r(spectra, how_to_confirm(labels[0]))
     for series, band, mistake in mistakes(spectra):
         if labels[band] not in confirmed:
             raise TableError(
                 f"{table.name}, {spectra.cited(series)}: {mistake}. Correct it, or leave the cell "
-                f"empty if it was not measured. {remedy.format(labels[band])}"
+                "empty if it was not measured. ",
+                *how_to_confirm(labels[band]),
             )
 
 

@@ -10,7 +10,7 @@ from hushfit.acoustics.bands import listed
 from hushfit.acoustics.plausibility import median
 from hushfit.acoustics.reduction import SourcePosition, energy_mean, sound_reduction_index
 from hushfit.arrays import Flags, Floats
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.measurements import headers
 from hushfit.measurements.contents import AS_GIVEN
 from hushfit.measurements.descriptions import quantity_columns
@@ -72,7 +72,7 @@ def reduce_levels(
     if doubts and not as_given:
         more = f"; and {len(doubts) - _MOST_DOUBTS} more" if doubts[_MOST_DOUBTS:] else ""
         listing = "; ".join(doubts[:_MOST_DOUBTS]) + more
-        raise TableError(f"{levels.source.name}: {listing}. Correct that. {AS_GIVEN}")
+        raise TableError(f"{levels.source.name}: {listing}. Correct that. ", *AS_GIVEN)
     notices, warnings = [*levels.notices, *_left_out(levels, left_out, series)], []
     for name, reduction in zip(specimens, reductions, strict=True):
         own = [f"{levels.cited(at)}: {text}" for at in series[name] for text in zeros.get(at, ())]
@@ -110,8 +110,9 @@ def _sizes(
         if math.isnan(size):
             raise TableError(
                 f"Room levels need the test area and the room's volume. {levels.source.name} has "
-                f"no {field!r} for {name!r}: add it there, or give "
-                f"{'--area' if field == AREA else '--volume'}."
+                f"no {field!r} for {name!r}: add it there, or give ",
+                Parameter("area_m2" if field == AREA else "volume_m3"),
+                ".",
             )
     return sizes
 

@@ -13,7 +13,7 @@ from hushfit.acoustics.diagnosis import Diagnosis, diagnose
 from hushfit.acoustics.figures import RW, Figure
 from hushfit.acoustics.surface_mass import SurfaceMass, find_surface_mass
 from hushfit.arrays import Floats, Integers
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.measurements.band_columns import BandColumns, read_bands
 from hushfit.measurements.band_tables import read_tables
@@ -109,8 +109,10 @@ def whole_spectra(dataset: Dataset) -> Panels:
     """The dataset with only the bands that every specimen has, and their Rw as its target."""
     if not (isinstance(dataset, Panels) and dataset.bands):
         raise TableError(
-            "--spectrum needs a column of R for each band, such as 100, 125 … 3150, and no "
-            "--target but Rw. The bands may be in a second table, such as the output of `reduce`."
+            Parameter("spectrum"),
+            " needs a column of R for each band, such as 100, 125 … 3150, and no ",
+            Parameter("target"),
+            " but Rw. The bands may be in a second table, such as the output of `reduce`.",
         )
     bands, rating = dataset.bands, dataset.bands.rating()
     for row in np.flatnonzero(np.isnan(RW.of(rating))):
@@ -118,7 +120,9 @@ def whole_spectra(dataset: Dataset) -> Panels:
         raise TableError(
             f"{dataset.specimens[row]!r} has no value at "
             f"{listed(set(rating.bands_of('rw')) - set(measured))}, so its curve cannot be "
-            "modelled. Fill that in, or leave the specimen out with --exclude."
+            "modelled. Fill that in, or leave the specimen out with ",
+            Parameter("exclude"),
+            ".",
         )
     whole = np.isfinite(bands.values).all(axis=0)
     notices = dataset.notices
@@ -137,7 +141,7 @@ def whole_spectra(dataset: Dataset) -> Panels:
     if others := [it.target.label for it in dataset.others]:
         notices += (
             f"The spectrum model leaves out the other results: {abridged(others)}. To predict the "
-            "curves from one of them, name it in --inputs.",
+            "curves from one of them, name it as an input.",
         )
     notices = tuple(dict.fromkeys(notices))  # A dataset may pass through here twice.
     dataset = dataset.alone()
@@ -198,7 +202,9 @@ def _on_bands(dataset: Dataset, bands: BandColumns, added: Figure | None) -> Ite
         if band_frequency(column.label):
             raise TableError(
                 f"{column.label!r} is a measured band, so it cannot be an input for "
-                f"{dataset.target.name}. Leave it out of --inputs."
+                f"{dataset.target.name}. Leave it out of ",
+                Parameter("inputs"),
+                ".",
             )
     figure, rating = added or RW, bands.rating()
     if added:

@@ -11,7 +11,7 @@ from hushfit.acoustics.curves import RW_OCTAVES
 from hushfit.acoustics.figures import RW, Figure, find_figure
 from hushfit.acoustics.surface_mass import find_surface_mass
 from hushfit.columns import Column
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_RESULTS
 from hushfit.measurements.band_columns import band_positions, read_bands
 from hushfit.tables import Description, LeftOut, Roles, Table, is_rw
@@ -110,7 +110,9 @@ def _with_figure(table: Table, figure: Figure) -> tuple[Table, str]:
         raise TableError(
             f"The bands in {table.name} cannot be rated: {figure.title} also needs "
             f"{listed(set(rating.bands_of(figure.name)) - set(fullest))}. Add what is missing, or "
-            "name another --target."
+            "name another ",
+            Parameter("target"),
+            ".",
         )
     fields = [field for field in table.fields if field is not stated]
     fields.insert(min(band_positions(table)), rated)
@@ -124,8 +126,9 @@ def _claims(table: Table, *, may_choose: bool) -> Claims:
     rws = [it.label for it in fields if is_rw(it.label)]
     if len(rws) > 1 and may_choose:
         raise TableError(
-            f"{table.name} has both {' and '.join(map(repr, rws))}. Choose one with --target, or, "
-            "if two tables stand side by side, put one below the other."
+            f"{table.name} has both {' and '.join(map(repr, rws))}. Choose one with ",
+            Parameter("target"),
+            ", or, if two tables stand side by side, put one below the other.",
         )
     bands = [it.label for it in fields if band_frequency(it.label) is not None]
     ratings = [it.label for it in fields if is_rating(it.label) or _is_adaptation_term(table, it)]

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from hushfit.errors import HushfitError, TableError
+from hushfit.errors import HushfitError, Parameter, TableError
 from hushfit.measurements.fields import AREA, UNITS, VOLUME, field_of, unit_of
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables import is_missing
 from hushfit.tables.cells import Notation, to_numbers
 
 _WORDS = {
-    AREA: ("test area", "m²", "--area"),
-    VOLUME: ("receiving room's volume", "m³", "--volume"),
+    AREA: ("test area", "m²", Parameter("area_m2")),
+    VOLUME: ("receiving room's volume", "m³", Parameter("volume_m3")),
 }
 _USUAL_AREAS_M2, _USUAL_VOLUMES_M3 = (0.01, 40), (0.05, 1000)
 _ROUNDING = 0.005
@@ -60,8 +60,9 @@ def refuse_conflict(
     for name, size in zip(specimens, stated, strict=True):
         if not _agree(size, typed):
             raise TableError(
-                f"{spectra.source.name} gives {name!r} a {what} of {size:g} {unit}, but {option} "
-                f"is {typed:g}. Leave out {option} to use each specimen's own, or correct the file."
+                f"{spectra.source.name} gives {name!r} a {what} of {size:g} {unit}, but ",
+                option,
+                f" is {typed:g}. Leave that out to use each specimen's own, or correct the file.",
             )
 
 
@@ -116,7 +117,8 @@ def _refuse_rivals(spectra: Spectra, field: str, typed: float) -> None:
             for size in to_numbers(list(set(cells)), Notation()).tolist():
                 if size > 0 and not _agree(size, typed):
                     raise TableError(
-                        f"In {spectra.source.name}, {label!r} is {size:g}, but {option} is "
-                        f"{typed:g}. If it is the {what}, call it {field!r}; if not, remove "
-                        f"{unit} from its name."
+                        f"In {spectra.source.name}, {label!r} is {size:g}, but ",
+                        option,
+                        f" is {typed:g}. If it is the {what}, call it {field!r}; if not, remove "
+                        f"{unit} from its name.",
                     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from hushfit.acoustics.bands import listed
 from hushfit.arrays import Flags, Floats
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.tables import Source, table_file, to_csv
 from hushfit.tables.writing import Rows
 
@@ -85,8 +85,9 @@ class Spectra:
             return self
         if len(self.names) > 1:
             raise HushfitError(
-                f"{self.source.name} holds {len(self.names):,} specimens, so --name cannot be "
-                "used. Name them in the file."
+                f"{self.source.name} holds {len(self.names):,} specimens, so ",
+                Parameter("name"),
+                " cannot be used. Name them in the file.",
             )
         return replace(self, names=[name])
 

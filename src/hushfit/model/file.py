@@ -21,7 +21,7 @@ from hushfit.wording import printable
 
 ModelFile = Annotated[FormulaFile | SpectrumFile | RubberPUFile, Field(discriminator="kind")]
 
-_REMEDY = "Use a model.json that `hushfit fit` wrote, or fit again."
+_REMEDY = "Use a model.json that hushfit saved, or fit again."
 _UPGRADE = "Upgrade hushfit to open it."
 
 

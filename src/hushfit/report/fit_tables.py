@@ -20,13 +20,13 @@ def overview_table(result: FitResult) -> Table:
     def cells(own: FitResult) -> list[Cell]:
         data, scores = own.dataset, own.chosen.scores
         skill = "Yes" if own.has_skill else "Not clearly"
-        return [data.target.label, len(data.y), number(scores.rmse), scores.r2, skill]
+        return [data.target.label, len(data.y), scores.rmse, scores.r2, skill]
 
     return Table(
         title="Each result, on held-out specimens",
         headers=["Result", "Rows", "RMSE", "R²", "Better than the mean"],
         rows=list(map(cells, result.results)),
-        formats={3: ".3f"},
+        formats={2: ".3g", 3: ".3f"},
     )
 
 

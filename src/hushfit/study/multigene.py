@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hushfit.arrays import Floats, Integers
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.estimators.multigene import MultigeneRegressor
 from hushfit.formula import Formula
 from hushfit.parallel import Progress, no_progress, run_tasks
@@ -113,8 +113,9 @@ def shortlist(front: Sequence[Candidate], settings: ShortlistSettings) -> tuple[
     finite = [model for model in front if np.isfinite(model.contender.scores[ALL].rmse)]
     if not finite:
         raise HushfitError(
-            "No equation on the Pareto front has a value on every test row. Change --seed, or "
-            "leave 'log', 'sqrt' and 'power' out of the setting 'multigene.operators'."
+            "No equation on the Pareto front has a value on every test row. Change ",
+            Parameter("seed"),
+            ", or leave 'log', 'sqrt' and 'power' out of the setting 'multigene.operators'.",
         )
     finite.sort(key=lambda model: model.contender.scores[AUGMENTED].rmse)
     best, *others = finite[: settings.size]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypedDict
 
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.explain import Explanation, explain
 from hushfit.measurements.panels import Panels
 from hushfit.model import Model
@@ -98,7 +98,9 @@ def run_study(
     `test_rows`, positions from 0, fixes the split. `pick` is the ID of the final equation.
     """
     if dataset.derived:
-        raise HushfitError("The paper's protocol has no derived inputs. Leave out --derive.")
+        raise HushfitError(
+            "The paper's protocol has no derived inputs. Leave out ", Parameter("derive"), "."
+        )
     run = _Run(seed=seed, n_jobs=n_jobs, progress=progress)
     split = search_splits(dataset, settings, seed=seed, test_rows=test_rows, progress=progress)
     # The steps that can refuse their input come before the slow ones.

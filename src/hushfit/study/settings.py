@@ -121,8 +121,8 @@ class Settings(_Section):
             fault = error.errors()[0]
             place = ".".join(part for part in fault["loc"] if isinstance(part, str))
             raise HushfitError(
-                f"{name}, setting {place!r}: {_in_plain_words(fault)}. "
-                "`hushfit study --show-settings` prints every setting with its default."
+                f"{name}, setting {place!r}: {_in_plain_words(fault)}. The manual, and any "
+                "study's report, list every setting with its default."
             ) from error
 
     def to_toml(self) -> str:

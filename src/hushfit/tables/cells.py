@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hushfit.arrays import Floats
+from hushfit.errors import Parameter, Parts
 
 MARKS = {".": "point", ",": "comma"}
 _MINUS = "-−–‐‑"
@@ -162,27 +163,30 @@ def to_numbers(cells: Sequence[str], notation: Notation) -> Floats:
     return values
 
 
-def complaint(cell: str) -> str:
+def complaint(cell: str) -> Parts:
     """Why `to_numbers` gave NaN for a cell that is not a gap, and the remedy."""
     if isinstance(cell, Uncomputed):
         return (
             "the cell holds a formula whose value was not saved. Open the workbook in Excel or "
-            "LibreOffice, and save it again."
+            "LibreOffice, and save it again.",
         )
     shown = repr(cell if len(cell) <= 40 else f"{cell[:40]}…")
     if is_ambiguous(cell):
         low, high = sorted(to_number(cell, mark) for mark in MARKS)
         return (
-            f"{shown} could be {low:g} or {high:g}. Write it without a thousands mark, "
-            "or give the decimal mark with --decimal point or --decimal comma."
+            f"{shown} could be {low:g} or {high:g}. Write it without a thousands mark, or give ",
+            Parameter("decimal", "point"),
+            " or ",
+            Parameter("decimal", "comma"),
+            ".",
         )
     if not np.isnan(to_numbers([cell], Notation())[0]):
         return (
             f"{shown} is not written like the other numbers. Use one decimal mark throughout, "
-            "and a percent sign in every cell of a column or in none."
+            "and a percent sign in every cell of a column or in none.",
         )
     return (
-        f"{shown} is not a number. Enter one value, such as 12.5, and put the unit in the header."
+        f"{shown} is not a number. Enter one value, such as 12.5, and put the unit in the header.",
     )
 
 

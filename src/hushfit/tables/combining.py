@@ -62,8 +62,10 @@ def _read(path: str | Path, options: ReadOptions, is_alone: bool, turn: Turn) ->
             return _joined_sheets(path, options, several.titles, turn)
         except TableError as obstacle:
             raise TableError(
-                f"{several} Or, to use several, save each as a file and give them all. "
-                f"They were not joined: {obstacle}"
+                *several.args,
+                " Or, to use several, save each as a file and give them all. "
+                "They were not joined: ",
+                *obstacle.args,
             ) from obstacle
 
 

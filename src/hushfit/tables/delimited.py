@@ -8,7 +8,7 @@ from codecs import BOM_UTF8, BOM_UTF16_LE
 from collections.abc import Iterator, Sequence
 
 from hushfit._core.units import is_unit
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_CELLS
 from hushfit.tables.cells import is_number
 from hushfit.tables.sheet import Row, Sheet, filled_rows
@@ -65,8 +65,10 @@ def _decode(content: bytes, name: str, encoding: str) -> str:
         text = None
     if text is None or "\0" in text:
         raise TableError(
-            f"{name} is neither a workbook nor text in {encoding}. "
-            "Save it as xlsx or as CSV UTF-8, or give its --encoding."
+            f"{name} is neither a workbook nor text in {encoding}. Save it as xlsx or as CSV "
+            "UTF-8, or give its ",
+            Parameter("encoding"),
+            ".",
         )
     # Files that were concatenated have byte-order marks inside, and DOS ones an end mark.
     return text.replace("\ufeff", "").replace("\u200b", "").rstrip("\x1a")
@@ -79,8 +81,11 @@ def _detect_delimiter(text: str, name: str) -> str:
     sample = "\n".join(lines)
     if (header := _UNIT_AFTER_COMMA.fullmatch(sample)) and is_unit(header[1]):
         raise TableError(
-            f"{name} could be two columns, or one with decimal commas. "
-            "Give --delimiter comma for two, or --delimiter semicolon for one."
+            f"{name} could be two columns, or one with decimal commas. Give ",
+            Parameter("delimiter", "comma"),
+            " for two, or ",
+            Parameter("delimiter", "semicolon"),
+            " for one.",
         )
     candidates = [mark for mark in DELIMITERS if mark in sample]
     if _semicolons_or_tabs_separate(lines):
@@ -116,8 +121,10 @@ def _split(text: str, name: str, delimiter: str) -> Iterator[Row]:
             yield tuple(map(_unprotected, row)) if has_apostrophes else row
     except csv.Error as error:
         raise TableError(
-            f"{name}, row {number + 1} cannot be split into cells ({error}). "
-            'Remove any stray quotation mark ("), or give the --delimiter.'
+            f"{name}, row {number + 1} cannot be split into cells ({error}). Remove any stray "
+            'quotation mark ("), or give the ',
+            Parameter("delimiter"),
+            ".",
         ) from error
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from hushfit.columns import Column
 
-ANOTHER_RESULT = "another result; --target fits it"
+ANOTHER_RESULT = "another result, which is not among the targets"
 
 Blank = Literal["missing", "zero", "above"]
 """What an empty cell of an input stands for."""

@@ -101,7 +101,7 @@ class Grid:
         values = to_numbers(cells, self.notation)
         for index in np.flatnonzero(np.isnan(values)):
             if not is_missing(cells[index]):
-                raise TableError(f"{self.place(*positions[index])}: {complaint(cells[index])}")
+                raise TableError(self.place(*positions[index]), ": ", *complaint(cells[index]))
         return values
 
 

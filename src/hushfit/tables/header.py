@@ -9,14 +9,14 @@ from itertools import accumulate
 from hushfit._core.units import is_unit, units_differ
 from hushfit.acoustics.bands import band_frequency
 from hushfit.columns import Column
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded, is_number, is_word
 from hushfit.tables.grid import Grid
 from hushfit.tables.quantities import is_quantity
 
 SEARCHED_ROWS = 200
-DELIMITER_HINT = "If the columns were split wrongly, give the --delimiter."
+DELIMITER_HINT = ("If the columns were split wrongly, give ", Parameter("delimiter"), ".")
 _MOST_ROWS_BELOW = 2
 _FEWEST_BANDS = 5
 _BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
@@ -74,7 +74,8 @@ def _numeric_columns(grid: Grid) -> list[int]:
     if not any(counts):
         raise TableError(
             f"{grid.source.name} holds no table of numbers (read as {grid.source.reading}). "
-            f"It needs a header, and a row for each specimen. {DELIMITER_HINT}"
+            "It needs a header, and a row for each specimen. ",
+            *DELIMITER_HINT,
         )
     least = max(counts) / 2
     return [column for column, count in enumerate(counts) if count >= least]

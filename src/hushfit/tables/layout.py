@@ -144,5 +144,6 @@ def _check_lengths(grid: Grid, header: int, body: list[int]) -> None:
                 f"{grid.source.name}, row {grid.row_numbers[row]} has {length} cells, but the "
                 f"header in row {grid.row_numbers[header]} has {width} (read as "
                 f"{grid.source.reading}). Name every column, and put quotes around a cell that "
-                f"holds the separator. {DELIMITER_HINT}"
+                "holds the separator. ",
+                *DELIMITER_HINT,
             )

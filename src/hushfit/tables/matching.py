@@ -101,7 +101,7 @@ def read_field(field: Field, column: Column, checked: Flags) -> Floats:
     positions = _level_positions(column)
     values = np.array([positions.get(folded(cell), math.nan) for cell in field.cells])
     for row in np.flatnonzero(np.isnan(values) & ~field.missing & checked).tolist():
-        raise TableError(f"{field.place(row)}: {_unknown_level(field.cells[row], column)}")
+        raise TableError(field.place(row), f": {_unknown_level(field.cells[row], column)}")
     return values
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from hushfit._core.units import is_unit
 from hushfit.acoustics.bands import band_frequency
 from hushfit.columns import Column
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.tables.cells import is_word, to_numbers
 from hushfit.tables.grid import Grid
 from hushfit.tables.quantities import is_quantity
@@ -22,8 +22,11 @@ def upright(grid: Grid, transpose: bool | None) -> Grid:
         signs = signs_of_lying_across(grid)
         if signs == 2:
             raise TableError(
-                f"In {grid.source.name}, each specimen may be a row or a column. Give --transpose "
-                "if it is a column, or --no-transpose if it is a row."
+                f"In {grid.source.name}, each specimen may be a row or a column. Give ",
+                Parameter("transpose", True),
+                " if it is a column, or ",
+                Parameter("transpose", False),
+                " if it is a row.",
             )
         transpose = signs > 2
     return grid.transposed() if transpose else grid

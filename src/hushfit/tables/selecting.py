@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from hushfit.arrays import Flags, Floats, Integers
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, Parts, TableError
 from hushfit.limits import MIN_DISTINCT_ROWS
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import Absent, folded
@@ -131,18 +131,21 @@ def _check_values(table: Table, dataset: Dataset) -> None:
     y, target = dataset.y, dataset.target.label
     if len(y) > 1 and np.all(y == y[0]):
         raise TableError(
-            f"In {table.name}, the target {target!r} is constant: {y[0]:g} in every row, "
-            "so there is nothing to fit. Choose another column with --target."
+            f"In {table.name}, the target {target!r} is constant: {y[0]:g} in every row, so there "
+            "is nothing to fit. Choose another column with ",
+            Parameter("target"),
+            ".",
         )
     distinct = _count_distinct(np.column_stack([dataset.X, y]))
     if distinct < MIN_DISTINCT_ROWS and not dataset.design:
         common = Counter(row.reason for row in dataset.rows_left_out).most_common(1)
-        cause = "".join(f" Left out: {count} ({reason})." for reason, count in common)
+        cause: Parts = tuple(f" Left out: {count} ({reason})." for reason, count in common)
         if not cause and len(table.fields) > max(MIN_DISTINCT_ROWS, 2 * len(table)):
-            cause = " If each specimen is a column, give --transpose."
+            cause = " If each specimen is a column, give ", Parameter("transpose", True), "."
         raise TableError(
             f"{table.name} has too few distinct, complete rows of {target!r}: {distinct}, "
-            f"and a fit needs at least {MIN_DISTINCT_ROWS}.{cause}"
+            f"and a fit needs at least {MIN_DISTINCT_ROWS}.",
+            *cause,
         )
 
 
@@ -155,5 +158,5 @@ def _notices(inputs: Sequence[Field]) -> Iterator[str]:
         if field.values[0] in (0, 1) and np.all(np.diff(field.values) == 1):
             yield (
                 f"{field.label!r} goes up by 1 in each row, and is used as an input. "
-                "If it only numbers the rows, leave it out with --ignore."
+                "If it only numbers the rows, it should be ignored."
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hushfit.arrays import Floats, Integers
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, Parts, TableError
 from hushfit.tables.table import Field
 
 _FEWEST_TO_JUDGE_BY = 6
@@ -27,9 +27,11 @@ def refuse_other_units(field: Field, batches: Integers) -> None:
         is_apart = is_below or 1.5 * sizes[rows].min() >= _OTHER_UNITS * most
         if is_apart:
             raise TableError(
-                f"{field.place(rows[0])} has {field.cells[rows[0]]}, but the tables before it have "
+                field.place(rows[0]),
+                f" has {field.cells[rows[0]]}, but the tables before it have "
                 f"{np.nanmin(earlier):g} to {most:g}. Units are not converted: give this batch in "
-                f"the same unit. {_how_to_confirm(field)}"
+                "the same unit. ",
+                *how_to_confirm(field.label),
             )
 
 
@@ -37,14 +39,15 @@ def refuse_other_units(field: Field, batches: Integers) -> None:
 def refuse_slips(field: Field) -> None:
     for row, meant, rest in _slips(field.values):
         raise TableError(
-            f"{field.place(row)}: {field.cells[row]} is far from the other values, "
-            f"{rest.min():g} to {rest.max():g}. Is it {meant:g}? Correct it. "
-            f"{_how_to_confirm(field)}"
+            field.place(row),
+            f": {field.cells[row]} is far from the other values, {rest.min():g} to {rest.max():g}"
+            f". Is it {meant:g}? Correct it. ",
+            *how_to_confirm(field.label),
         )
 
 
-def _how_to_confirm(field: Field) -> str:
-    return f'If it is right as it stands, give --confirm "{field.label}".'
+def how_to_confirm(label: str) -> Parts:
+    return "If it is right as it stands, give ", Parameter("confirm", label), "."
 
 
 def _slips(values: Floats) -> Iterator[tuple[int, float, Floats]]:

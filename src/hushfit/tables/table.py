@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hushfit.arrays import Flags, Floats, Integers
-from hushfit.errors import TableError
+from hushfit.errors import Place, TableError
 from hushfit.tables import kinds
 from hushfit.tables.cells import complaint, is_missing, plain
 from hushfit.tables.dataset import Source
@@ -55,9 +55,11 @@ class Field:
             return kinds.Kind.COUNTER
         return kinds.classify(self.label, self.cells[~self.missing], self.values[~self.missing])
 
-    def place(self, position: int) -> str:
-        across = "column" if self.rows[position] > 0 else "row"
-        return f"{self.files[position]}, {self.line(position)}, {across} {self.label!r}"
+    def place(self, position: int) -> Place:
+        file, number = self.files[position], int(self.rows[position])
+        if number > 0:
+            return Place(file, number, self.label)
+        return Place(file, self.label, column_letters(-number - 1))
 
     def line(self, position: int) -> str:
         number = int(self.rows[position])
@@ -65,7 +67,7 @@ class Field:
 
     def numbers(self) -> Floats:
         for position in np.flatnonzero(np.isnan(self.values) & ~self.missing).tolist():
-            raise TableError(f"{self.place(position)}: {complaint(self.cells[position])}")
+            raise TableError(self.place(position), ": ", *complaint(self.cells[position]))
         return self.values.copy()
 
     def take(self, positions: Integers) -> "Field":

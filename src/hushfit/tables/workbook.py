@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.tables.cells import Stored, Uncomputed, folded, is_number, is_word
 from hushfit.tables.sheet import Marks, Row, Sheet, check_extent, filled_rows
 
@@ -20,7 +20,9 @@ _SEARCHED_ROWS = 200
 class SeveralSheetsError(TableError):
     def __init__(self, name: str, titles: list[str]) -> None:
         listed = ", ".join(map(repr, titles))
-        super().__init__(f"{name} has tables on the sheets {listed}. Choose one with --sheet.")
+        super().__init__(
+            f"{name} has tables on the sheets {listed}. Choose one with ", Parameter("sheet"), "."
+        )
         self.titles = titles
 
 

@@ -68,7 +68,7 @@ def _read(path: Path, roles: Roles) -> Dataset:
     try:
         return load_dataset([path], roles, _AS_WRITTEN)
     except TableError as error:
-        raise HushfitError(f"Once filled in, this plan could not be fitted. {error}") from None
+        raise HushfitError("Once filled in, this plan could not be fitted. ", *error.args) from None
 
 
 def _misread(label: str, read: Dataset) -> HushfitError:

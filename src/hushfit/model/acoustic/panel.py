@@ -7,14 +7,15 @@ import numpy as np
 from hushfit.acoustics.physics import USUAL_AREA_M2, Window, single_leaf_bound
 from hushfit.acoustics.surface_mass import HOW_TO_GIVE_MASS, SurfaceMass, find_surface_mass
 from hushfit.arrays import Floats
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.formula import Constant, Expression, Input, Operator
 from hushfit.model.model import Model
 from hushfit.tables.kinds import is_rw
 
 NEEDS_MASS = (
-    "--single-leaf needs a model of Rw whose inputs give the surface mass. "
-    f"Fit one to a table with {HOW_TO_GIVE_MASS}."
+    Parameter("single_leaf"),
+    " needs a model of Rw whose inputs give the surface mass. "
+    f"Fit one to a table with {HOW_TO_GIVE_MASS}.",
 )
 # A specimen that passes the bound by no more than this, the rounding of Rw, still keeps to it.
 _TOLERANCE_DB = 0.5
@@ -30,7 +31,7 @@ class Panel:
 
     def __post_init__(self) -> None:
         if self.single_leaf and self.mass is None:
-            raise HushfitError(NEEDS_MASS)
+            raise HushfitError(*NEEDS_MASS)
 
     @property
     def window(self) -> Window:
@@ -68,7 +69,7 @@ def with_single_leaf(model: Model, single_leaf: bool) -> Model:
         if not single_leaf:
             return model
         if not (model.specimens and is_rw(model.target.label)):
-            raise HushfitError(NEEDS_MASS)
+            raise HushfitError(*NEEDS_MASS)
         mass = find_surface_mass(["" if column.levels else column.label for column in model.inputs])
         panel = Panel(area_m2=USUAL_AREA_M2, mass=mass)
     return replace(model, bounds=replace(model.bounds, cap=replace(panel, single_leaf=single_leaf)))

@@ -11,7 +11,7 @@ from hushfit.acoustics.physics import Window, resized
 from hushfit.acoustics.rating import MAX_DECIBELS, Rating, rate, round_half_away
 from hushfit.arrays import Floats
 from hushfit.columns import Column
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.formula import Formula
 from hushfit.model.acoustic.curves import Curves, Plate
 from hushfit.model.acoustic.panel import Panel, with_single_leaf
@@ -191,15 +191,18 @@ def adapted(
     area_m2: float | None = None,
     single_leaf: bool | None = None,
 ) -> Model:
-    """A model as the options `--rating`, `--area` and `--single-leaf` change it."""
+    """The model for another rating or size of panel, or with or without the mass law."""
     if isinstance(model, SpectrumModel):
         model = model.rated(rating) if rating else model
         model = model if area_m2 is None else model.scaled(area_m2)
         return model if single_leaf is None else model.with_single_leaf(single_leaf)
     if area_m2 is not None or (rating and not _is_of(model, rating)):
         raise HushfitError(
-            f"{'--rating' if area_m2 is None else '--area'} needs a model of the whole spectrum, "
-            f"and this one gives only {model.target.label}. Make one with `hushfit fit --spectrum`."
+            Parameter("rating" if area_m2 is None else "area_m2"),
+            f" needs a model of the whole spectrum, and this one gives only {model.target.label}. "
+            "Fit one with ",
+            Parameter("spectrum"),
+            ".",
         )
     return model if single_leaf is None else with_single_leaf(model, single_leaf)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hushfit.arrays import Flags
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.tables.cells import is_blank
 from hushfit.tables.description import Blank
 from hushfit.tables.kinds import Kind
@@ -28,9 +28,14 @@ def guess_blank(field: Field, others: Sequence[Field]) -> Blank:
     if not may_be_zero and not 0.3 < blank.mean() <= 0.5:
         return "missing"
     raise TableError(
-        f"{field.place(int(blank.argmax()))} is empty, as are {blank.sum() - 1:,} more of its "
-        "cells. If that means none, give --blank zero; if it means the same as above, --blank "
-        "above; if the values are unknown, --blank missing, which leaves those rows out."
+        field.place(int(blank.argmax())),
+        f" is empty, as are {blank.sum() - 1:,} more of its cells. If that means none, give ",
+        Parameter("blank", "zero"),
+        "; if it means the same as above, ",
+        Parameter("blank", "above"),
+        "; if the values are unknown, ",
+        Parameter("blank", "missing"),
+        ", which leaves those rows out.",
     )
 
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from hushfit.columns import Column
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded
 from hushfit.tables.grouping import find_grouping
@@ -39,7 +39,7 @@ def reason_to_leave_out(field: Field, labels: Sequence[str]) -> str | None:
     if len(levels) > _MOST_LEVELS:
         return f"text with more than {_MOST_LEVELS} different values"
     if 4 * sum(count == 1 for count in levels.values()) > len(field.cells):
-        return "text that seldom recurs; --inputs makes it a category"
+        return "text that seldom recurs; named as an input, it is a category"
     return None
 
 
@@ -96,8 +96,13 @@ def refuse_misspelling(field: Field) -> None:
         if len(meant) == 1 and _digits(lone) == _digits(meant[0]):
             row = cells.index(lone)
             raise TableError(
-                f"{field.place(row)}: {field.cells[row]!r} occurs only once. Is it {meant[0]!r}? "
-                "Correct it, or name the column in --inputs or --ignore."
+                field.place(row),
+                f": {field.cells[row]!r} occurs only once. Is it {meant[0]!r}? Correct it, or "
+                "name the column in ",
+                Parameter("inputs"),
+                " or ",
+                Parameter("ignore"),
+                ".",
             )
 
 

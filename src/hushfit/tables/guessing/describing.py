@@ -12,7 +12,7 @@ import numpy as np
 
 from hushfit.arrays import Integers
 from hushfit.columns import Column
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_INPUTS, MAX_RESULTS, MIN_DISTINCT_ROWS
 from hushfit.tables.bounds import guess_bounds
 from hushfit.tables.cells import folded
@@ -172,7 +172,11 @@ def _results(
     sparse = [it for it in columns.values() if (~it.missing).sum() < fewest]
     fields = [it for it in columns.values() if it not in sparse or it.label in settled]
     if all(it.kind is Kind.TEXT or settled.get(it.label) is False for it in fields):
-        raise TableError(f"{table.name} has no column of numbers to fit. Name one with --target.")
+        raise TableError(
+            f"{table.name} has no column of numbers to fit. Name one with ",
+            Parameter("target"),
+            ".",
+        )
     evidence = weigh(fields, settled)
     if statistics := find_statistics(fields, evidence, settled):
         unused |= {
@@ -269,8 +273,9 @@ def _result(variable: Variable, field: Field, named: Named) -> ResultColumn:
         if end is not None and (is_beyond := sign * (field.values - end) > slack).any():
             row = int(is_beyond.argmax())
             raise TableError(
-                f"{field.place(row)}: {field.cells[row]} is beyond the bound of {end:g} that was "
-                "given. Correct the cell or the bound."
+                field.place(row),
+                f": {field.cells[row]} is beyond the bound of {end:g} that was given. Correct the "
+                "cell or the bound.",
             )
     return ResultColumn(**_parts(variable), lower=lower, upper=upper)
 
@@ -282,7 +287,9 @@ def _levels(field: Field, kind: Kind) -> tuple[str, ...]:
     if len(spellings) > MAX_INPUTS:
         raise TableError(
             f"{field.label!r} has {len(spellings):,} different texts, over the limit of "
-            f"{MAX_INPUTS} levels for a category. Leave it out of --inputs."
+            f"{MAX_INPUTS} levels for a category. Leave it out of ",
+            Parameter("inputs"),
+            ".",
         )
     return tuple(spellings[level] for level in sorted(spellings))
 
@@ -300,18 +307,24 @@ def _check(
         if label.startswith(UNLABELLED):
             raise TableError(
                 f"{table.name}, column {label.removeprefix(UNLABELLED)} has values but no header. "
-                f"Name it, or leave it out with --ignore {label!r}."
+                "Name it, or leave it out with ",
+                Parameter("ignore"),
+                f" {label!r}.",
             )
     if not inputs:
         causes = "".join(f" {label!r}: {why}." for label, why in list(unused.items())[:10])
         raise TableError(
-            f"{table.name} has no input to explain {results[0].label!r}.{causes} "
-            "Name them with --inputs."
+            f"{table.name} has no input to explain {results[0].label!r}.{causes} Name them with ",
+            Parameter("inputs"),
+            ".",
         )
 
 
 def _too_many_inputs(table: Table, count: int) -> TableError:
     return TableError(
-        f"{table.name} has {count} inputs, over the limit of {MAX_INPUTS}. "
-        "Choose some with --inputs or --ignore."
+        f"{table.name} has {count} inputs, over the limit of {MAX_INPUTS}. Choose some with ",
+        Parameter("inputs"),
+        " or ",
+        Parameter("ignore"),
+        ".",
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from hushfit.arrays import Floats
-from hushfit.errors import TableError
+from hushfit.errors import Parameter, Parts, TableError
 from hushfit.limits import MIN_DISTINCT_ROWS
 from hushfit.tables.cells import complaint
 from hushfit.tables.guessing.bookkeeping import is_constant
@@ -61,17 +61,21 @@ def _question(
     fields: Sequence[Field], results: Sequence[Field], doubtful: Sequence[Field]
 ) -> TableError:
     def listed(which: Sequence[Field]) -> str:
-        return '"' + ",".join(field.label for field in fields if field in which) + '"'
+        return ",".join(field.label for field in fields if field in which)
 
     inputs = [field for field in fields if field not in (*results, *doubtful)]
     names, file = " and ".join(repr(field.label) for field in doubtful), doubtful[0].files[0]
     if not any(field.kind is Kind.NUMBER for field in results if field not in doubtful):
-        return TableError(f"In {file}, the result could be {names}. Name it with --target.")
+        return TableError(
+            f"In {file}, the result could be {names}. Name it with ", Parameter("target"), "."
+        )
     it = "each" if doubtful[1:] else "it"
-    otherwise = f"--inputs {listed(inputs)}" if inputs else f"--ignore {listed(doubtful)}"
     return TableError(
-        f"In {file}, {names} could be set, or be measured as a result. If you choose {it}, give "
-        f"--inputs {listed([*inputs, *doubtful])}. If {it} is a result, give {otherwise}."
+        f"In {file}, {names} could be set, or be measured as a result. If you choose {it}, give ",
+        Parameter("inputs", listed([*inputs, *doubtful])),
+        f". If {it} is a result, give ",
+        Parameter("inputs", listed(inputs)) if inputs else Parameter("ignore", listed(doubtful)),
+        ".",
     )
 
 
@@ -86,22 +90,26 @@ def refuse_to_slide(last: Field, found: Sequence[Evidence], beyond: Sequence[Fie
         is_labelled = not field.label.startswith(UNLABELLED) and field.kind is not Kind.NOTE
         if is_labelled and (is_likely or is_named_as_result(field)):
             raise TableError(
-                f"{_why_not_fitted(field)} To fit {last.label!r}, give it as --target."
+                f"In {field.files[0]}, {field.label!r} seems to be the result, but ",
+                *_why_not_fitted(field),
+                f" To fit {last.label!r}, give it as ",
+                Parameter("target"),
+                ".",
             )
 
 
-def _why_not_fitted(field: Field) -> str:
-    subject = f"In {field.files[0]}, {field.label!r} seems to be the result, but"
+def _why_not_fitted(field: Field) -> Parts:
     filled = np.flatnonzero(~field.missing)
+    to_use_it = ("Name it with ", Parameter("target"), " to use it.")
     if field.aside:
-        return f"{subject} it is {field.aside}. Name it with --target to use it."
+        return f"it is {field.aside}. ", *to_use_it
     if not filled.size:
-        return f"{subject} it is empty. Enter the measurements."
+        return ("it is empty. Enter the measurements.",)
     if np.isnan(field.values[filled]).any():
         row = filled[np.isnan(field.values[filled]).argmax()]
-        return f"{subject} it cannot be read. {field.place(row)}: {complaint(field.cells[row])}"
+        return "it cannot be read. ", field.place(row), ": ", *complaint(field.cells[row])
     if filled.size < MIN_DISTINCT_ROWS:
-        return f"{subject} it has {filled.size} values, and a fit needs {MIN_DISTINCT_ROWS}."
+        return (f"it has {filled.size} values, and a fit needs {MIN_DISTINCT_ROWS}.",)
     if is_constant(field):
-        return f"{subject} it is constant: {field.cells[filled[0]]} in every row."
-    return f"{subject} it is taken for {field.kind.value}. Name it with --target to use it."
+        return (f"it is constant: {field.cells[filled[0]]} in every row.",)
+    return f"it is taken for {field.kind.value}. ", *to_use_it

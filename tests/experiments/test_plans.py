@@ -232,5 +232,6 @@ def test_the_command_prints_the_sheet_or_its_evaluation():
     done = CliRunner().invoke(main, words)
     assert [row["block"] for row in json.loads(done.stdout)] == [1] * 4 + [2] * 4
     assert "A × B = C × D" in done.stderr
+    assert "Blocks = A × " in done.stderr
     evaluation = json.loads(CliRunner().invoke(main, [*words, "--evaluate"]).stdout)
     assert evaluation["coefficients"][1]["se"] == pytest.approx(8**-0.5)

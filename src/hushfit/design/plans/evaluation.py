@@ -11,7 +11,7 @@ import numpy as np
 
 from hushfit.arrays import Floats, Integers
 from hushfit.design.plans.region import Region
-from hushfit.tables.designs import Design
+from hushfit.tables.designs import Design, Polynomial
 from hushfit.tables.designs.polynomial import block_columns, model_name
 from hushfit.wording import abridged
 
@@ -119,9 +119,18 @@ def evaluate(
         model=model_name(order, region.coding),
         coefficients=tuple(Precision(n, *row) for n, row in zip(model.names, figures, strict=True)),
         inestimable=intended.missing_from(model),
-        aliases=tuple(design.alias_chains if design else ()),
+        aliases=_aliases(design, X, blocks) if design else (),
         lack_of_fit_df=df - pure,
         pure_error_df=pure,
         mean_prediction_se=float(np.sqrt(everywhere.mean())),
         greatest_prediction_se=float(np.sqrt(max(everywhere.max(), extremes.max()))),
     )
+
+
+def _aliases(design: Design, X: Floats, blocks: Integers | None) -> tuple[str, ...]:
+    """Blocks can hide interactions that a screening does not set out to estimate."""
+    if blocks is None or design.corners is None or design.order != "linear":
+        return tuple(design.alias_chains)
+    wider = Polynomial.of_order("interaction", design.model.coding, X).estimable(X)
+    hidden = wider.missing_from(wider.estimable(X, blocks))
+    return (*design.alias_chains, *(f"Blocks = {name}" for name in hidden))

@@ -174,7 +174,9 @@ def test_a_range_of_decades_is_spread_over_its_logarithm(design):
 @pytest.mark.parametrize(
     ("design", "choices", "kind"),
     [
-        ("factorial", {"inputs": 2}, "factorial"),
+        ("factorial", {"inputs": 2, "target": ("Gloss", "Flow", "Tack")}, "factorial"),
+        ("box-behnken", {"inputs": 2, "ranges": ("Age (d)=7..28",)}, "box-behnken"),
+        ("fractional", {"inputs": 5, "target": ("Density", "Hardness")}, "fractional"),
         ("factorial", {"inputs": 2, "levels": ("Coat=-,+",), "blocks": 2}, "factorial"),
         ("fractional", {"inputs": 6, "centre_points": 2}, "fractional"),
         ("central-composite", {"inputs": 2, "levels": ("Mix=A,B",)}, "central-composite"),
@@ -199,6 +201,7 @@ def test_a_filled_sheet_reads_back_as_planned(design, choices, kind, tmp_path):
     assert shown == [it.recipe.texts() for it in made.suggestions]
     assert {it.target for it in read.results} == set(made.results)
     assert (read.design and read.design.kind) == kind
+    assert read.groups is None
     assert read.described.block == ("Block" if made.blocks else None)
 
 

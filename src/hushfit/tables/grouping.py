@@ -8,6 +8,7 @@ import numpy as np
 from hushfit.arrays import Flags, Floats, Integers, spans_decades
 from hushfit.columns import Column
 from hushfit.tables import vocabulary
+from hushfit.tables.designs import recognise
 
 _MOST_ROWS = 2_000
 _FEWEST_BATCHES, _FEWEST_RECIPES = 3, 5
@@ -55,6 +56,8 @@ def find_grouping(inputs: Sequence[Column], X: Floats) -> Grouping | None:
         sizes = np.bincount(groups)
         is_usual = np.mean(sizes[groups] > 1) >= (0.6 if ignored.any() else 0.3)
         if is_usual and len(sizes) >= _FEWEST_RECIPES and sizes.max() <= len(recipes) / 3:
+            if np.ptp(sizes) and _is_patterned(inputs, X):
+                return None
             first = np.unique(groups, return_index=True)[1]
             varies = np.any(recipes != recipes[first[groups]], axis=0)
             names = (
@@ -64,6 +67,12 @@ def find_grouping(inputs: Sequence[Column], X: Floats) -> Grouping | None:
             )
             return Grouping(groups[which.ravel()], f"differ only in {' and '.join(names)}")
     return None
+
+
+def _is_patterned(inputs: Sequence[Column], X: Floats) -> bool:
+    """Whether a design's own pattern is why some of its runs differ in one input only."""
+    design = recognise(X, inputs)
+    return design is not None and design.kind in ("central-composite", "box-behnken", "fractional")
 
 
 def _is_age(column: Column) -> bool:

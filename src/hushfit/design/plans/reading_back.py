@@ -27,7 +27,7 @@ def check_reads_back(
     varied = {column.label: k for k, column in enumerate(inputs) if np.ptp(X[:, k])}
     for column in (inputs[k] for k in varied.values()):
         _check_levels(column)
-    made_up = np.random.default_rng(0).uniform(25, 35, (len(rows), len(results))).round(3)
+    made_up = (25 + np.random.default_rng(0).gamma(1.5, 2, (len(rows), len(results)))).round(3)
     filled = (
         [*row[: -len(results)], *own] for row, own in zip(rows, made_up.tolist(), strict=True)
     )
@@ -45,10 +45,10 @@ def check_reads_back(
         theirs = map(read.inputs[found[label]].show, read.X[:, found[label]])
         if list(theirs) != list(map(inputs[k].show, X[:, k])):
             raise HushfitError(f"The levels of {label!r} would not read back. Give plainer names.")
-    for label in {it.label for it in results} & found.keys():
+    for label in {it.label for it in results} - {it.target.label for it in read.results}:
         raise HushfitError(
-            f"Once the sheet is filled in, {label!r} would be taken for an input. Give it a name "
-            "that says what is measured, with its unit in brackets."
+            f"Once the sheet is filled in, {label!r} would not be taken for a result. Give it a "
+            "name that says what is measured, with its unit in brackets."
         )
 
 

@@ -28,11 +28,12 @@ from hushfit.tables.guessing import bookkeeping
 from hushfit.tables.guessing.blanks import guess_blank
 from hushfit.tables.guessing.bookkeeping import CONSTANT, MOSTLY_EMPTY
 from hushfit.tables.guessing.evidence import is_named_as_result, is_named_as_setting, weigh
-from hushfit.tables.guessing.planned import planned
+from hushfit.tables.guessing.planned import Planned, planned
 from hushfit.tables.guessing.repeats import find_variables
 from hushfit.tables.guessing.results import find_results, refuse_to_slide
 from hushfit.tables.guessing.scatter import find_statistics
 from hushfit.tables.kinds import UNLABELLED, Kind
+from hushfit.tables.naming import find_columns
 from hushfit.tables.roles import Named, Roles
 from hushfit.tables.table import Field, Table
 from hushfit.tables.variables import field_of, filled_in
@@ -66,8 +67,18 @@ def describe(table: Table, roles: Roles, claims: Claims, known: Description | No
         batch = replace(table, fields=tuple(filled)).take(np.flatnonzero(first))
         # What the first batch leaves in doubt, all of them together may settle.
         with suppress(TableError):
-            known = _guess(batch, roles, claims, planned(batch, roles))
-    return _guess(table, roles, claims, known or planned(table, roles))
+            known = _guess_afresh(batch, roles, claims)
+    return _guess(table, roles, claims, known) if known else _guess_afresh(table, roles, claims)
+
+
+def _guess_afresh(table: Table, roles: Roles, claims: Claims) -> Description:
+    """The user's own choices come before what a planned sheet shows."""
+    sheet = Planned() if roles.inputs else planned(table)
+    given = (*roles.targets, *roles.ignore, *filter(None, [roles.block]))
+    taken = find_columns(table.labels, given, table.name) if sheet.inputs else ()
+    inputs = (InputColumn(column=Column(label)) for label in sheet.inputs if label not in taken)
+    claims = replace(claims, results=(*claims.results, *sheet.results))
+    return _guess(table, roles, claims, Description(inputs=tuple(inputs), results=()))
 
 
 def _guess(table: Table, roles: Roles, claims: Claims, known: Description) -> Description:
@@ -218,7 +229,7 @@ def _to_fit(
     chosen = first if named.results else [*first, *others][:MAX_RESULTS]
     unused |= {it.label: ANOTHER_RESULT for it in results if it not in chosen}
     for it in chosen[1:]:
-        if it.label not in named.results and (~it.missing).sum() < MIN_DISTINCT_ROWS:
+        if it.label not in named.results and (~it.missing).sum() < min(MIN_DISTINCT_ROWS, most):
             unused[it.label] = _TOO_FEW
     return [it for it in chosen if it.label not in unused]
 

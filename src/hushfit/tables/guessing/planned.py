@@ -47,7 +47,10 @@ def planned(table: Table) -> Planned:
     later = fields[max(fields.index(inputs[-1]) + 1 if inputs else 0, _FEWEST_INPUTS) :]
     results = [field.label for field in later if _is_surely_measured(field)]
     # A handful of rows gives nothing to guess from.
-    results = results[:1] if len(table) > _FEW_RUNS else results
+    if results and len(table) <= _FEW_RUNS:
+        results.append(table.labels[numeric[-1]])
+    else:
+        del results[1:]
     return Planned(tuple(field.label for field in inputs), tuple(results))
 
 

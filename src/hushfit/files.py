@@ -1,10 +1,12 @@
 """Writing results so that a failure, an interruption or a second run loses nothing."""
 
 import os
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from hushfit.errors import HushfitError
 
@@ -18,6 +20,28 @@ _RUN_CONTENTS = (
     "figures/figure-audit.*",
 )
 _SECONDS_TO_WRITE = 10
+_OPEN_FILES_ARE_LOCKED = os.name == "nt"
+_PATIENCE_S = 5
+
+Result = TypeVar("Result")
+
+
+class _InUseError(HushfitError):
+    """A file cannot be replaced, because another program keeps it open."""
+
+    def __init__(self, path: Path, remedy: str = "Close it, and try again.") -> None:
+        super().__init__(f"Cannot replace {path}, which is open in another program. {remedy}")
+        self.path = path
+
+
+def patiently(action: Callable[..., Result], *arguments: Path) -> Result:
+    """Read, move or delete a file, waiting while a reader or a virus scanner has it open."""
+    deadline = time.monotonic() + _PATIENCE_S
+    while _OPEN_FILES_ARE_LOCKED and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(0.02)
+    return action(*arguments)
 
 
 def write_files(contents: Mapping[Path, str | bytes], *, inputs: Iterable[Path] = ()) -> None:
@@ -38,7 +62,8 @@ def write_keeping(
     (folder,) = {path.parent for path in contents}
     with _explained(folder):
         differing = [it for it, new in contents.items() if it.is_file() and not _holds(it, new)]
-        return _replace(folder, contents, kept=differing, removed=[])
+        _, *rest = contents
+        return _replace(folder, contents, kept=differing, removed=list(filter(Path.is_file, rest)))
 
 
 def write_run(
@@ -52,6 +77,7 @@ def write_run(
 
     An earlier run is kept, unless it gave the same model and is unedited. Returns where.
     `interim_model` is one that this same run wrote earlier, and is not worth keeping.
+    If one of the earlier files stays open, it is this run that is kept, and the error says where.
     """
     from filelock import FileLock
 
@@ -67,7 +93,13 @@ def write_run(
             is_interim = interim_model is not None and _holds(model, interim_model)
             is_own = (is_interim or _holds(model, files[model])) and not _is_edited(earlier, model)
             removed = [path for path in earlier if path != model]
-            kept = _replace(folder, files, kept=[] if is_own else earlier, removed=removed)
+            try:
+                kept = _replace(folder, files, kept=[] if is_own else earlier, removed=removed)
+            except _InUseError as error:
+                shelf = _next_shelf(folder)
+                write_files({shelf / name: content for name, content in contents.items()})
+                remedy = f"The new results are in {shelf} instead. Close it before the next run."
+                raise _InUseError(error.path, remedy) from error
             if is_interim and is_own:
                 _drop_needless_copy(folder, files[model])
             return kept
@@ -80,7 +112,7 @@ def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None
 
 
 def _holds(path: Path, content: str | bytes) -> bool:
-    return path.is_file() and path.read_bytes() == _encoded(content)
+    return path.is_file() and _read(path) == _encoded(content)
 
 
 def _is_edited(run: Iterable[Path], model: Path) -> bool:
@@ -100,8 +132,8 @@ def _replace(
 
     Wherever that is cut short, nothing is lost, and no old file stands beside a new one.
     """
-    shelf = folder / EARLIER_RUNS / str(_last_kept(folder) + 1)
-    copies = {shelf / path.relative_to(folder): path.read_bytes() for path in kept}
+    shelf = _next_shelf(folder)
+    copies = {shelf / path.relative_to(folder): _read(path) for path in kept}
     first, *rest = files
     with _drafted({**copies, **files}) as land, ExitStack() as undo:
         undo.callback(_unlink, copies)
@@ -111,9 +143,9 @@ def _replace(
         asides = {path: _beside(path) for path in removed}
         for path, aside in asides.items():
             # On Windows this fails for a file that is open, before anything has been replaced.
-            with _explained(path):
-                path.replace(aside)
-            undo.callback(aside.replace, path)
+            with _explained(path), _unless_in_use(path):
+                patiently(path.replace, aside)
+            undo.callback(patiently, aside.replace, path)
         land([first])
         undo.pop_all()
         _unlink(asides.values())
@@ -128,8 +160,8 @@ def _drafted(contents: Mapping[Path, str | bytes]) -> Iterator[Callable[[Iterabl
 
     def land(paths: Iterable[Path]) -> None:
         for path in paths:
-            with _explained(path):
-                drafts[path].replace(path)
+            with _explained(path), _unless_in_use(path):
+                patiently(drafts[path].replace, path)
 
     try:
         for path, content in contents.items():
@@ -149,9 +181,20 @@ def _beside(path: Path) -> Path:
     return path.parent / f".{uuid.uuid4().hex}.tmp"
 
 
+def _read(path: Path) -> bytes:
+    with _unless_in_use(path):
+        return patiently(path.read_bytes)
+
+
 def _unlink(paths: Iterable[Path]) -> None:
+    """These are only spare copies, so one that stays open is left, and fails nothing."""
     for path in filter(os.path.exists, paths):
-        path.unlink()
+        with suppress(PermissionError):
+            patiently(path.unlink)
+
+
+def _next_shelf(folder: Path) -> Path:
+    return folder / EARLIER_RUNS / str(_last_kept(folder) + 1)
 
 
 def _last_kept(folder: Path) -> int:
@@ -186,11 +229,21 @@ def _encoded(content: str | bytes) -> bytes:
 
 
 @contextmanager
+def _unless_in_use(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        if _OPEN_FILES_ARE_LOCKED:
+            raise _InUseError(path) from error
+        raise
+
+
+@contextmanager
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise HushfitError(
-            f"Cannot write {path}: {error.strerror or error}. Close the file if it is open, "
-            "free some space or choose another place."
+            f"Cannot write {path}: {error.strerror or error}. "
+            "Free some space, or choose another place."
         ) from error

@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,8 +91,10 @@ def test_a_target_out_of_reach_is_said_to_be(client):
 @pytest.mark.parametrize("to", FORMATS)
 def test_every_export_is_offered(client, mortar, to):
     url = f"/projects/mortar/export/{to}"
+    code = {"python": "mortar_formula.py", "matlab": "mortar_formula.m"}
+    name = code.get(to, "mortar-formula" + Path(export(mortar, to)[0]).suffix)
     assert url in client.get("/projects/mortar/downloads").text
-    assert client.get(url).headers["content-disposition"].endswith(export(mortar, to)[0])
+    assert client.get(url).headers["content-disposition"].endswith(name)
 
 
 def test_a_shorter_formula_opens_as_a_project_of_its_own(client, folder, mortar):

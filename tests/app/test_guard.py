@@ -1,12 +1,17 @@
+import asyncio
+import mimetypes
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from queue import SimpleQueue
 
+import httpx
 import pytest
 from click.testing import CliRunner
 
 from hushfit.app import server
 from hushfit.app.uploads import Upload
+from hushfit.app.workspace import Workspace
 from hushfit.cli import main
 
 
@@ -87,7 +92,21 @@ def test_a_taken_port_is_passed_over_unless_it_was_asked_for(monkeypatch, tmp_pa
             assert listener.getsockname()[1] != port
         result = CliRunner().invoke(main, ["app", "--port", str(port), "--folder", str(tmp_path)])
     assert result.exit_code == 2
-    assert f"Cannot use port {port}" in result.stderr
+    assert f"Cannot use port {port}: another program has it" in result.stderr
+
+
+def test_scripts_are_served_as_scripts_whatever_the_registry_calls_them(monkeypatch, tmp_path):
+    mimetypes.init()
+    for suffix in (".js", ".css", ".svg"):
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    app = httpx.ASGITransport(server.create_app(Workspace(tmp_path)))
+    get = httpx.AsyncClient(transport=app, base_url="http://127.0.0.1:8765").get
+    with ThreadPoolExecutor(1) as apart:  # The browser tests leave an event loop on this thread.
+        served = apart.map(
+            asyncio.run, map(get, ["/static/app.js", "/static/app.css", "/static/icon.svg"])
+        )
+    types = [response.headers["content-type"].split(";")[0] for response in served]
+    assert types == ["text/javascript", "text/css", "image/svg+xml"]
 
 
 def test_the_command_opens_the_browser_at_its_address(monkeypatch, tmp_path):

@@ -44,6 +44,23 @@ def test_a_run_outlives_its_app_and_another_can_cancel_it(project, running, fold
     assert not project.has_model
 
 
+CONSOLE_OF_ITS_OWN = """
+import ctypes, pathlib, sys, time
+from hushfit.app.jobs import _spawn
+worker = _spawn(pathlib.Path(sys.argv[1]))
+time.sleep(0.3)
+attached = (ctypes.c_uint * 16)()
+print(ctypes.windll.kernel32.GetConsoleProcessList(attached, 16) > 0, worker in attached)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has consoles")
+def test_a_run_is_not_among_the_processes_that_close_with_the_apps_console(tmp_path):
+    command = [sys.executable, "-c", CONSOLE_OF_ITS_OWN, tmp_path]
+    printed = subprocess.check_output(command, creationflags=subprocess.CREATE_NO_WINDOW)
+    assert printed.split() == [b"True", b"False"]
+
+
 def test_a_run_is_not_starved_is_alone_and_says_when_it_crashed(project, client):
     project.runner.start("study", project.choices())
     process = process_of(project)

@@ -25,6 +25,17 @@ def test_each_format_is_written_into_a_folder_under_its_own_name(to, tmp_path):
         assert (tmp_path / name).read_bytes().startswith(b"PK")
 
 
+@pytest.mark.parametrize(
+    ("out", "file", "function"),
+    [("", "predict_rw.m", "predict_rw"), ("Cork.m", "Cork.m", "Cork"), ("a b.m", "a b.m", "a_b")],
+)
+def test_a_matlab_function_bears_its_files_name(tmp_path, out, file, function):
+    result = hushfit_export("rubber-pu", "--to", "matlab", "--out", tmp_path / out)
+    code = (tmp_path / file).read_text(encoding="utf-8")
+    assert code.startswith(f"function [predicted, held] = {function}(")
+    assert (f"Rename it {function}.m" in result.stderr) == (file != f"{function}.m")
+
+
 def test_a_workbook_is_not_poured_into_the_terminal():
     result = hushfit_export("rubber-pu", "--to", "excel")
     assert (result.exit_code, result.stdout) == (2, "")

@@ -1,5 +1,6 @@
 """Each executable export is run by its own program, and compared with its model."""
 
+import inspect
 import io
 import re
 import shutil
@@ -15,6 +16,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import hushfit
 from hushfit.acoustics.surface_mass import SurfaceMass
 from hushfit.columns import Column
+from hushfit.export import export
 from hushfit.export.code import to_code
 from hushfit.export.languages import MATLAB, PYTHON, C
 from hushfit.export.workbook import to_workbook
@@ -260,14 +262,21 @@ def run_matlab(folder):
 
     script = []
     for number, (model, X) in enumerate(CASES.values()):
-        (folder / str(number)).mkdir()
-        (folder / f"{number}/predict.m").write_text(to_code(model, MATLAB), encoding="utf-8")
+        name, code = export(model, "matlab", name=f"Case {number}")
+        (folder / name).write_text(code, encoding="utf-8")
         columns = ", ".join(map(array, zip(*recipes(model, X), strict=True)))
-        script += [f"cd('{number}'); clear predict; [y, held] = predict({columns}); cd('..');"]
+        script += [f"[y, held] = case_{number}({columns});"]
         script += [r"assert(isreal(y)); fprintf('%.17g %d\n', [y, held]');"]
     (folder / "main.m").write_text("\n".join(script), encoding="utf-8")
     output = run("octave", "--no-gui", "--norc", "--no-history", "main.m", folder=folder)
     return np.loadtxt(output.splitlines())
+
+
+def calculated(names, folder):
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    options = ["--headless", "--convert-to", "xlsx", "--outdir", "calculated"]
+    run("soffice", profile, *options, *names, folder=folder)
+    return [folder / "calculated" / name for name in names]
 
 
 def run_excel(folder):
@@ -285,11 +294,8 @@ def run_excel(folder):
                 else:
                     cell.value = None if np.isnan(value) else value
         book.save(folder / name)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    options = ["--headless", "--convert-to", "xlsx", "--outdir", "calculated"]
-    run("soffice", profile, *options, *names, folder=folder)
-    for name, (model, X) in zip(names, CASES.values(), strict=True):
-        sheet = openpyxl.load_workbook(folder / "calculated" / name, data_only=True)["Predict"]
+    for path, (model, X) in zip(calculated(names, folder), CASES.values(), strict=True):
+        sheet = openpyxl.load_workbook(path, data_only=True)["Predict"]
         for row in list(sheet.values)[1 : len(X) + 1]:
             value, note = row[len(model.inputs) :][:2]
             yield np.nan if value in (None, "") else value, is_flag(note or "")
@@ -316,6 +322,33 @@ def test_exports_give_the_models_numbers_and_flag_what_it_does_not_support(resul
         assert_array_equal(flagged[given], ~model.supported(X)[given], err_msg=name)
 
 
+def first_answer(path_or_content):
+    """What a reader that calculates nothing sees in the first row."""
+    sheet = openpyxl.load_workbook(path_or_content, data_only=True)["Predict"]
+    note = [cell.value for cell in sheet[1]].index("note")
+    return tuple("" if it.value is None else it.value for it in sheet[2][note - 1 : note + 1])
+
+
+def test_a_workbook_stores_the_answer_that_its_cells_calculate(tmp_path):
+    leaf, plain = CASES["single leaf"][0], formula("a", (2.0, a))
+    models = [
+        CASES["all operators"][0],
+        CASES["rubber-pu"][0],
+        CASES["tied inputs"][0],
+        replace(leaf, bounds=Bounds(cap=replace(leaf.bounds.cap, mass=SurfaceMass((), 1.0)))),
+        unguarded(plain, bounds=Bounds(0.0, 1.0)),
+        unguarded(formula("a", (1.0, LOG(SUBTRACT(1, a))))),
+    ]
+    stored, names = [], [f"{number}.xlsx" for number in range(len(models))]
+    for name, model in zip(names, models, strict=True):
+        stored.append(first_answer(content := io.BytesIO(to_workbook(model))))
+        openpyxl.load_workbook(content).save(tmp_path / name)  # This drops the stored values.
+    assert stored[4] == (1.0, "Clipped to what the result can be.")
+    assert len({note for _, note in stored}) >= 5
+    for path, answer in zip(calculated(names, tmp_path), stored, strict=True):
+        assert first_answer(path) == pytest.approx(answer)
+
+
 def test_the_cases_meet_every_rule():
     notes = " ".join(
         note
@@ -335,6 +368,25 @@ def test_python_refuses_a_level_that_it_does_not_know():
     predict = python_function(CASES["all operators"][0])
     with pytest.raises(ValueError, match="Binder must be one of"):
         predict(a=1, b=1, c=1, binder="C")
+
+
+def test_names_in_any_script_can_be_told_apart_in_code():
+    names = {
+        "Плотность (кг/м³)": "plotnost",
+        "Толщина слоя": "tolshchina_sloya",
+        "密度": "midu",
+        "Πάχος": "pachos",
+        "ρ (kg/m³)": "rho",
+        "ΔT": "delta_t",
+        "λ_max": "lambda_max",
+        "µ": "mu",
+        "Größe": "grosse",
+        "Gęstość płyty": "gestosc_plyty",
+        "SiO₂ °": "sio2",
+        Column("温度", symbol="T"): "t",
+    }
+    predict = python_function(unguarded(weighted_sum(list(names))))
+    assert list(inspect.signature(predict).parameters) == list(names.values())
 
 
 @pytest.mark.parametrize("name", ["a thousand terms", "a hundred levels deep", "hostile names"])

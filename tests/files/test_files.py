@@ -3,7 +3,9 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from threading import Timer
 
 import pytest
 
@@ -131,21 +133,64 @@ def test_a_process_killed_at_any_step_loses_nothing_and_mixes_no_runs(tmp_path, 
     assert run("A") in [visible(folder) for folder in tmp_path.glob("earlier/*")]
 
 
-@pytest.mark.parametrize("held_open", ["report.html", "tables.xlsx", "model.json"])
-def test_a_file_held_open_as_on_windows_leaves_the_earlier_run_whole(
-    tmp_path, monkeypatch, held_open
-):
-    def unless_open(source, target, move=Path.replace):
-        if tmp_path / held_open in (source, target):
-            raise PermissionError(errno.EACCES, "used by another process")
-        return move(source, target)
+@pytest.fixture
+def hold_open(monkeypatch):
+    """Opens a file until the test ends. Elsewhere than on Windows, its refusals are imitated."""
+    opened = []
 
-    earlier = run("A") | {"tables.xlsx": "tables A"}
+    def refusing(action):
+        def unless_open(*paths):
+            if any(Path(file.name) in paths and not file.closed for file in opened):
+                raise PermissionError(errno.EACCES, "used by another process")
+            return action(*paths)
+
+        return unless_open
+
+    if os.name != "nt":
+        monkeypatch.setattr("hushfit.files._OPEN_FILES_ARE_LOCKED", True)
+        for name in ("replace", "unlink"):
+            monkeypatch.setattr(Path, name, refusing(getattr(Path, name)))
+    with ExitStack() as stack:
+        yield lambda path: opened.append(stack.enter_context(path.open("rb"))) or opened[-1]
+
+
+@pytest.mark.parametrize("name", ["report.html", "model.json"])
+def test_a_file_that_is_open_for_a_moment_is_waited_for(tmp_path, hold_open, name):
+    write_run(tmp_path, run("A"))
+    Timer(0.2, hold_open(tmp_path / name).close).start()
+    assert visible(write_run(tmp_path, run("B"))) == run("A")
+    assert run("B").items() <= visible(tmp_path).items()
+
+
+def test_a_scanner_may_open_each_new_file(tmp_path, hold_open, monkeypatch):
+    def scan(descriptor):
+        for draft in tmp_path.rglob("*.tmp"):
+            Timer(0.1, hold_open(draft).close).start()
+
+    write_run(tmp_path, run("A"))
+    monkeypatch.setattr(os, "fsync", scan)
+    assert visible(write_run(tmp_path, run("B"))) == run("A")
+    assert not list(tmp_path.rglob("*.tmp"))
+
+
+@pytest.mark.parametrize("name", ["report.html", "tables.xlsx", "model.json"])
+def test_a_file_that_stays_open_costs_neither_run(tmp_path, hold_open, monkeypatch, name):
+    monkeypatch.setattr("hushfit.files._PATIENCE_S", 0.1)
+    earlier, new = (run(it) | {"tables.xlsx": f"tables {it}"} for it in "AB")
     write_run(tmp_path, earlier)
-    monkeypatch.setattr(Path, "replace", unless_open)
-    with pytest.raises(HushfitError, match=f"{held_open}.*Close the file"):
-        write_run(tmp_path, run("B") | {"tables.xlsx": "tables B"})
-    assert visible(tmp_path) == earlier
+    hold_open(tmp_path / name)
+    with pytest.raises(HushfitError, match=f"{name}, which is open .* are in .*earlier.1 instead"):
+        write_run(tmp_path, new)
+    assert visible(tmp_path) == earlier | {f"earlier/1/{it}": text for it, text in new.items()}
+
+
+def test_files_that_belong_together_are_all_replaced_or_none(tmp_path, hold_open, monkeypatch):
+    monkeypatch.setattr("hushfit.files._PATIENCE_S", 0.1)
+    write_keeping({tmp_path / "a.html": "old", tmp_path / "b.xlsx": "old"})
+    hold_open(tmp_path / "b.xlsx")
+    with pytest.raises(HushfitError, match=r"b\.xlsx, which is open in another program"):
+        write_keeping({tmp_path / "a.html": "new", tmp_path / "b.xlsx": "new"})
+    assert visible(tmp_path) == {"a.html": "old", "b.xlsx": "old"}
 
 
 def test_the_same_run_again_keeps_a_report_that_was_edited(tmp_path):

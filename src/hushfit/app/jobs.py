@@ -80,8 +80,13 @@ def _spawn(folder: Path) -> int:
     with (folder / LOG_FILE).open("wb") as log:
         start = partial(subprocess.Popen, command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         if sys.platform == "win32":
+            # Its console is its own, and hidden. Some terminals also end a whole group of
+            # processes as they close, and not all of those let a process leave the group.
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-            worker = start(creationflags=flags)
+            try:
+                worker = start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+            except PermissionError:
+                worker = start(creationflags=flags)
         else:
             worker = start(start_new_session=True)
     threading.Thread(target=worker.wait, daemon=True).start()

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from hushfit.errors import HushfitError
-from hushfit.files import write_files
+from hushfit.files import patiently, write_files
 from hushfit.fitting import FitSettings
 from hushfit.tables import Description, ReadOptions, Roles
 
@@ -19,7 +19,7 @@ class Record(BaseModel):
     @classmethod
     def read(cls, folder: Path) -> Self | None:
         try:
-            return cls.model_validate_json((folder / cls.FILE).read_bytes())
+            return cls.model_validate_json(patiently((folder / cls.FILE).read_bytes))
         except FileNotFoundError:
             return None
         except (OSError, ValidationError) as error:

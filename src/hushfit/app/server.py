@@ -1,6 +1,7 @@
 """The application, and serving it to this computer alone."""
 
-import os
+import errno
+import mimetypes
 import socket
 
 import uvicorn
@@ -28,6 +29,7 @@ from hushfit.errors import HushfitError
 from hushfit.report.page import STYLESHEET
 
 _USUAL_PORTS = range(8765, 8800)
+_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def create_app(workspace: Workspace) -> FastAPI:
@@ -37,6 +39,9 @@ def create_app(workspace: Workspace) -> FastAPI:
     app.add_middleware(Guard)
     for routes in (calculator, projects, data, results, predictions, recipes, plan, spectra):
         app.include_router(routes.router)
+    # Python takes these from Windows' registry, where other programs may have made them plain text.
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("hushfit.app", "static")]))
 
     @app.get("/report.css")
@@ -65,7 +70,8 @@ def listen(port: int | None) -> socket.socket:
         try:
             listener = socket.create_server(("127.0.0.1", candidate))
         except OSError as error:
-            reason = os.strerror(error.errno or 0)
+            is_busy = error.errno == errno.EADDRINUSE
+            reason = "another program has it" if is_busy else "the system does not allow it"
         else:
             # Otherwise a page's body can wait 40 ms for its headers to be acknowledged.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

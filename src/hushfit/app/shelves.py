@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hushfit.app.uploads import Upload
 from hushfit.errors import HushfitError
+from hushfit.files import patiently
 
 _REMOVED = ".removed"
 
@@ -55,7 +56,7 @@ def _move(folders: dict[str, Path], name: str, to: Path) -> None:
     try:
         if name in folders:
             to.parent.mkdir(exist_ok=True)
-            folders[name].rename(to)
+            patiently(folders[name].rename, to)
     except OSError as error:
         raise HushfitError(
             f"Cannot move {name}: {error.strerror}. Close any of its files that are open."

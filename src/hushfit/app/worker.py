@@ -2,7 +2,6 @@
 
 import sys
 import time
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -31,12 +30,7 @@ class _Reporter:
 
     def update(self, **changes: object) -> None:
         self._job, self._reported = self._job.but(**changes), time.monotonic()
-        # Windows refuses to replace the file while the app reads it.
-        for _ in range(10):
-            with suppress(HushfitError):
-                return self._job.write(self._folder)
-            time.sleep(0.05)
-        return self._job.write(self._folder)
+        self._job.write(self._folder)
 
     def mention_compiling(self) -> None:
         from hushfit._search.genetic import is_compiled

@@ -252,7 +252,7 @@ class Workspace:
 @contextmanager
 def staged(uploads: Sequence[Upload], taken: Sequence[str] = ()) -> Iterator[list[Path]]:
     """The uploads as temporary files, for the readers to try."""
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         paths: list[Path] = []
         for upload in uploads:
             paths.append(Path(scratch, upload.file_name([*taken, *_names_in(Path(scratch))])))

@@ -1,13 +1,18 @@
 """The `hushfit` command. Each subcommand is the `command` of the module that bears its name."""
 
+import errno
+import os
+import sys
+from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
 
 from hushfit import __version__
 from hushfit.cli.naming import as_option
-from hushfit.cli.terminal import survive_any_encoding
+from hushfit.cli.terminal import is_closed_pipe, keep_every_character
 from hushfit.errors import HushfitError
 from hushfit.garbage import collect_garbage_seldom
 from hushfit.wording import printable
@@ -33,10 +38,12 @@ class _BadInput(click.ClickException):
 
 
 class _Commands(click.Group):
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        survive_any_encoding()
+    def main(self, args: Sequence[str] | None = None, *rest: Any, **kwargs: Any) -> Any:
+        keep_every_character()
         collect_garbage_seldom()
-        return super().main(*args, **kwargs)
+        # Left to fetch the words itself, Click on Windows takes mix[1].csv and a*b for patterns.
+        words = map(_with_home_folder, sys.argv[1:] if args is None else args)
+        return super().main(list(words), *rest, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -49,15 +56,20 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except HushfitError as error:
             raise _BadInput(printable(error.worded(as_option))) from error
-        except BrokenPipeError:
-            raise  # The reader has had enough, as `head` does. Click ends quietly.
         except OSError as error:
+            if is_closed_pipe(error):  # The reader has had enough. Click then ends quietly.
+                raise BrokenPipeError(errno.EPIPE, error.strerror) from error
             raise _BadInput(printable(f"{error}. Files written earlier are whole.")) from error
         except MemoryError as error:
             raise _BadInput("Out of memory. Use fewer rows, inputs or --jobs.") from error
         except KeyboardInterrupt:
             click.echo("Interrupted. Files written earlier are whole.", err=True)
             ctx.exit(130)
+
+
+def _with_home_folder(word: str) -> str:
+    """Windows' shells leave ~ to the program."""
+    return str(Path(word).expanduser()) if str(word).startswith(("~/", f"~{os.sep}")) else word
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

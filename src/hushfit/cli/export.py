@@ -40,16 +40,19 @@ def command(source: str, to: str, target: str | None, out: Path | None) -> None:
 
     whole = load(source)
     model = whole.result(target) if target else whole
-    name, content = export(model, to)
+    is_named = out is not None and not out.is_dir()
+    name, content = export(model, to, name=out.stem if out and is_named else "")
     notify(*model.cautions)
     if whole.others and not target:
         notify(f"This is the formula of {model.target.label}. Name another with --target.")
     if to == "mathml" and bounds(model):
         notify("MathML is the formula alone, without this:", *bounds(model))
     if out:
-        path = out / name if out.is_dir() else out
+        path = out if is_named else out / name
         mention_kept(write_keeping({path: content}, inputs=[locate(source)]))
         notify(f"Wrote {path}")
+        if to == "matlab" and path.name != name:
+            notify(f"MATLAB cannot call a file of that name. Rename it {name}.")
     elif isinstance(content, str):
         click.echo(content.encode(), nl=False)
     else:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @click.command("fit", short_help="Find a formula for a table, and test it.")
-@click.argument("tables", nargs=-1, required=True, metavar="TABLE...", type=Path)
+@table_options.tables
 @click.option(
     "--out",
     type=Path,

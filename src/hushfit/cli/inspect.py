@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command("inspect", short_help="Show how a table is understood, and fit nothing.")
-@click.argument("tables", nargs=-1, required=True, metavar="TABLE...", type=Path)
+@table_options.tables
 @table_options.roles
 @table_options.reading
 @shared.as_json

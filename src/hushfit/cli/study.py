@@ -30,7 +30,7 @@ def _show_settings(context: click.Context, option: click.Parameter, wanted: bool
 
 
 @click.command("study", short_help="Run the paper's whole protocol, with every table and figure.")
-@click.argument("tables", nargs=-1, required=True, metavar="TABLE...", type=Path)
+@table_options.tables
 @click.option(
     "--out",
     type=Path,

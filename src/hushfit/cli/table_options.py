@@ -1,7 +1,9 @@
 """The options of commands that read tables."""
 
+import glob
 from dataclasses import fields
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,6 +16,21 @@ _SPELLED = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\
 def _character(context: click.Context, option: click.Parameter, value: str | None) -> str | None:
     return value and _SPELLED.get(value.lower(), value)
 
+
+def _matching(
+    context: click.Context, argument: click.Parameter, names: tuple[str, ...]
+) -> tuple[Path, ...]:
+    """Windows' shells leave * and ? to the program. Brackets are only ever part of a name."""
+
+    def matches(name: str) -> list[str]:
+        found = [] if Path(name).exists() else glob.glob(name.replace("[", "[[]"))  # noqa: PTH207
+        # Excel keeps ~$name.xlsx beside a workbook that is open.
+        return sorted(it for it in found if not Path(it).name.startswith("~$")) or [name]
+
+    return tuple(Path(match) for name in names for match in matches(name))
+
+
+tables = click.argument("tables", nargs=-1, required=True, metavar="TABLE...", callback=_matching)
 
 _READING = (
     click.option("--encoding", metavar="NAME", help="Of a text file, such as utf-8 or cp1250."),

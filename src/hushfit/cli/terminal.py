@@ -1,6 +1,8 @@
 """Results go to standard output; progress and notices go to standard error."""
 
+import errno
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,11 +19,20 @@ if TYPE_CHECKING:
     from hushfit.report.table import Table
 
 
-def survive_any_encoding() -> None:
-    """Where a console or a pipe has no σ, print its code rather than fail after the work."""
+def keep_every_character() -> None:
+    """Write UTF-8 to files and pipes, where Windows would choose a code page that lacks − and ≥.
+
+    Where a terminal or PYTHONIOENCODING has no σ, print its code rather than fail after the work.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            is_settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_settled else "utf-8", errors="backslashreplace")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to one an invalid argument, and names no file."""
+    return error.errno == errno.EPIPE or (error.errno == errno.EINVAL and error.filename is None)
 
 
 def notify(*lines: str) -> None:

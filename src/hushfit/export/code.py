@@ -1,12 +1,10 @@
 """A model as a function in Python, MATLAB or C that needs nothing but the language."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
-from itertools import chain, count
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from hushfit.export.identifiers import claim, identifier
 from hushfit.export.languages import Language
 from hushfit.export.wording import cautions, clips, comparisons, verdict, working_range
 from hushfit.formula import Formula, Indicator, Input
@@ -16,7 +14,6 @@ from hushfit.model import Model
 
 # Longer operands become variables, which keeps lines readable and brackets within MATLAB's 32.
 _LONGEST_OPERAND = 70
-_LONGEST_NAME = 40
 
 # These are not pages: users' text arrives already written as literals of the language.
 _TEMPLATES = Environment(
@@ -44,8 +41,8 @@ class _Check:
     is_final: bool
 
 
-def to_code(model: Model, language: Language) -> str:
-    formula, taken = model.formula_, set(language.reserved)
+def to_code(model: Model, language: Language, function: str = "predict") -> str:
+    formula, taken = model.formula_, {*language.reserved, function}
     arguments = _arguments(formula, language, taken)
     names = [*(argument.name for argument in arguments), "predicted"]
     steps: list[tuple[str, str]] = []
@@ -60,7 +57,7 @@ def to_code(model: Model, language: Language) -> str:
     def shorten(text: str) -> str | None:
         if len(text) <= _LONGEST_OPERAND:
             return None
-        steps.append((_claim(f"part{len(steps) + 1}", taken), text))
+        steps.append((claim(f"part{len(steps) + 1}", taken), text))
         return steps[-1][0]
 
     def operand(text: str) -> str:
@@ -79,6 +76,7 @@ def to_code(model: Model, language: Language) -> str:
         for rule in model.domain.safeguards
     ]
     return _TEMPLATES.get_template(language.template).render(
+        function=function,
         target=quoted(formula.target.label),
         cautions=cautions(model),
         arguments=arguments,
@@ -97,7 +95,7 @@ def _arguments(formula: Formula, language: Language, taken: set[str]) -> list[_A
     edges = formula.working_range
     return [
         _Argument(
-            name=_claim(_identifier(column.name), taken),
+            name=claim(identifier(column.symbol or column.name), taken),
             meaning=meaning,
             label=language.string(column.label),
             levels=[language.string(level) for level in column.levels],
@@ -108,17 +106,3 @@ def _arguments(formula: Formula, language: Language, taken: set[str]) -> list[_A
             formula.inputs, working_range(formula), edges.lower, edges.upper, strict=True
         )
     ]
-
-
-def _identifier(name: str) -> str:
-    plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
-    words = "_".join(re.findall(r"[a-z0-9]+", plain))[:_LONGEST_NAME]
-    return words if words[:1].isalpha() else f"x{words}"
-
-
-def _claim(wish: str, taken: set[str]) -> str:
-    """`wish`, or failing that `wish_2` and so on. The name is added to `taken`."""
-    candidates = chain([wish], (f"{wish}_{number}" for number in count(2)))
-    name = next(name for name in candidates if name not in taken)
-    taken.add(name)
-    return name

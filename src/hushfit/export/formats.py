@@ -1,11 +1,11 @@
 """The seven exports, by name. Programs carry the guard; typeset text is the formula alone."""
 
-from collections.abc import Callable
-from functools import partial
+import re
 
 from hushfit.errors import HushfitError
 from hushfit.export.code import to_code
-from hushfit.export.languages import MATLAB, PYTHON, C
+from hushfit.export.identifiers import claim, identifier
+from hushfit.export.languages import MATLAB, PYTHON, C, Language
 from hushfit.export.wording import bounds, warnings_of, working_range
 from hushfit.formula.printing import legend, to_latex, to_mathml, to_text
 from hushfit.model import Model
@@ -38,21 +38,24 @@ def _footnotes(model: Model) -> list[str]:
     ]
 
 
-_WRITERS: dict[str, tuple[str, Callable[[Model], str | bytes]]] = {
-    "python": ("predict.py", partial(to_code, language=PYTHON)),
-    "excel": ("formula.xlsx", _workbook),
-    "matlab": ("predict.m", partial(to_code, language=MATLAB)),
-    "c": ("predict.c", partial(to_code, language=C)),
-    "latex": ("formula.tex", _latex),
-    "mathml": ("formula.mml", lambda model: to_mathml(model.formula_) + "\n"),
-    "text": ("formula.txt", _text),
+_SUFFIXES = {
+    "python": ".py",
+    "excel": ".xlsx",
+    "matlab": ".m",
+    "c": ".c",
+    "latex": ".tex",
+    "mathml": ".mml",
+    "text": ".txt",
 }
-FORMATS = tuple(_WRITERS)
+FORMATS = tuple(_SUFFIXES)
 
 
-def export(model: Model, to: str) -> tuple[str, str | bytes]:
-    """A file name and its content, for one of `FORMATS`. Only the workbook is bytes."""
-    if to not in _WRITERS:
+def export(model: Model, to: str, *, name: str = "") -> tuple[str, str | bytes]:
+    """A file name and its content, for one of `FORMATS`. Only the workbook is bytes.
+
+    The file is called `name`, or as near to that as its language allows.
+    """
+    if to not in FORMATS:
         raise HushfitError(f"There is no export to {to!r}. Choose from {', '.join(FORMATS)}.")
     if isinstance(model, SpectrumModel):
         raise HushfitError(
@@ -60,5 +63,37 @@ def export(model: Model, to: str) -> tuple[str, str | bytes]:
             "Rw, fit the same table without --spectrum; --target Rw+Ctr or STC gives one of that. "
             "`hushfit predict --out` tabulates the curves."
         )
-    name, write = _WRITERS[to]
-    return name, write(model)
+    stem = _stem(model, to, name)
+    return stem + _SUFFIXES[to], _content(model, to, stem)
+
+
+def _stem(model: Model, to: str, wish: str) -> str:
+    match to:
+        case "python":
+            return _as_name(wish or "predict", PYTHON)
+        case "matlab":  # MATLAB has a `predict` of its own, which predict.m would hide.
+            return _as_name(wish or f"predict_{identifier(model.target.name)}", MATLAB)
+    return wish or ("predict" if to == "c" else "formula")
+
+
+def _as_name(stem: str, language: Language) -> str:
+    """A file is imported, or called, by its name."""
+    is_allowed = re.fullmatch(r"[A-Za-z]\w{,62}", stem, re.ASCII)
+    return claim(stem if is_allowed else identifier(stem, longest=63), set(language.reserved))
+
+
+def _content(model: Model, to: str, stem: str) -> str | bytes:
+    match to:
+        case "python":
+            return to_code(model, PYTHON)
+        case "matlab":
+            return to_code(model, MATLAB, function=stem)
+        case "c":
+            return to_code(model, C)
+        case "excel":
+            return _workbook(model)
+        case "latex":
+            return _latex(model)
+        case "mathml":
+            return to_mathml(model.formula_) + "\n"
+    return _text(model)

@@ -20,7 +20,7 @@ class Language:
     string: Callable[[str], str]
     """Writes any text as a string literal."""
     reserved: frozenset[str]
-    """The language's own words, and those that the template's `predict` relies on."""
+    """The language's own words, and those that the template's function relies on."""
 
 
 def calls(*, sqrt: str, exp: str, log: str, power: str) -> dict[Operator, Rule]:
@@ -89,7 +89,7 @@ MATLAB = Language(
         "endif endmethods endparfor endproperties endspmd endswitch endwhile for function global "
         "if otherwise parfor persistent return spmd switch try until unwind_protect "
         "unwind_protect_cleanup varargin varargout while "
-        "any broken cap double exp false held hold_input isfinite known_levels min power predict "
+        "any broken cap double exp false held hold_input isfinite known_levels min power "
         "predicted real_log real_power real_sqrt size strcmp warning zeros"
     ),
 )

@@ -4,13 +4,16 @@ import io
 import textwrap
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
+from hushfit.arrays import Floats
 from hushfit.export.languages import calls, code_notation
+from hushfit.export.stored_values import with_stored_values
 from hushfit.export.wording import cautions, clips, comparisons, verdict, working_range
 from hushfit.formula import Formula, Indicator, Input, Operator
 from hushfit.formula.printing import legend, to_text
@@ -27,8 +30,12 @@ _ROW = "§"
 # Excel refuses POWER(0, 0), and takes odd roots of negative numbers. We do the opposite.
 _CAREFUL_POWER = Rule("IF({1} = 0, 1, IF(AND({0} < 0, {1} <> INT({1})), NA(), POWER({0}, {1})))")
 _MOVED = "Extrapolated: an input is beyond the working range, and is held at its edge."
+_NOT_FINITE = "No number: the formula has no finite value here."
+_CLIPPED = "Clipped to what the result can be."
+_CAPPED = "Held to the single-leaf bound."
 _INDENTED = Alignment(horizontal="left", indent=1)
 _INSTRUCTIONS = (
+    "If Excel shows this workbook in Protected View, choose Enable Editing.",
     "On the Predict sheet, type one recipe in each row, in the shaded cells.",
     "For more rows, copy a whole row down. The hidden columns hold the working.",
 )
@@ -47,7 +54,31 @@ def to_workbook(model: Model) -> bytes:
     _write_rows(sheet, formula, _live_cells(model))
     content = io.BytesIO()
     book.save(content)
-    return content.getvalue()
+    places = (f"{_letter(len(formula.inputs) + offset)}2" for offset in range(2))
+    answer = _answer(model, _example(formula))
+    return with_stored_values(content.getvalue(), dict(zip(places, answer, strict=True)))
+
+
+def _example(formula: Formula) -> Floats:
+    """The recipe in the first row: the middle of each range, and each first level."""
+    edges = formula.working_range
+    is_category = [bool(column.levels) for column in formula.inputs]
+    return np.where(is_category, 0.0, np.add(edges.lower, edges.upper) / 2)
+
+
+def _answer(model: Model, recipe: Floats) -> tuple[float | str, str]:
+    """The result and the note that the live cells give, within the working range."""
+    X = recipe[np.newaxis]
+    (unclipped,), predicted = model.formula_.evaluate(X), model.evaluate(X)
+    value = float(predicted[0])
+    if not np.isfinite(value):
+        return "", _NOT_FINITE
+    if broken := [rule for rule in model.domain.safeguards if rule.is_broken(X, predicted)[0]]:
+        first = max(broken, key=lambda rule: rule.is_final)
+        return "" if first.is_final else value, verdict(first)
+    if value == unclipped:
+        return value, ""
+    return value, _CLIPPED if value in (model.bounds.lower, model.bounds.upper) else _CAPPED
 
 
 def _write_rows(sheet: Worksheet, formula: Formula, live: Sequence[str]) -> None:
@@ -60,15 +91,14 @@ def _write_rows(sheet: Worksheet, formula: Formula, live: Sequence[str]) -> None
         for index, text in enumerate(live, start=count):
             sheet.cell(row, index + 1, "=" + text.replace(_ROW, str(row)))
         sheet.cell(row, count + 2).alignment = _INDENTED
-    edges = formula.working_range
-    for index, column in enumerate(formula.inputs):
+    for index, (column, value) in enumerate(zip(formula.inputs, _example(formula), strict=True)):
         if column.levels:
-            _write_text(sheet, 2, index, column.levels[0])
+            _write_text(sheet, 2, index, column.show(value))
             choices = DataValidation(type="list", formula1=_levels(formula, index))
             choices.add(f"{_letter(index)}2:{_letter(index)}{last_row}")
             sheet.add_data_validation(choices)
         else:
-            sheet.cell(2, index + 1, (edges.lower[index] + edges.upper[index]) / 2)
+            sheet.cell(2, index + 1, value)
     _write_header(sheet, [column.label for column in (*formula.inputs, formula.target)])
     sheet.column_dimensions.group(_letter(count + 2), _letter(count + len(live) - 1), hidden=True)
 
@@ -99,7 +129,7 @@ def _live_cells(model: Model) -> list[str]:
     refusals = [
         (f"COUNTA({_cell(0)}:{_cell(count - 1)}) = 0", ""),
         (incomplete, "No number: an input is empty or not valid."),
-        (f"ISERROR({value})", "No number: the formula has no finite value here."),
+        (f"ISERROR({value})", _NOT_FINITE),
     ]
     moved = [f"{_cell(k)} <> {held[k]}" for k in range(count) if not formula.inputs[k].levels]
     flags = [(_any(moved), _MOVED)]
@@ -107,9 +137,9 @@ def _live_cells(model: Model) -> list[str]:
         broken = _any(comparisons(rule, store(renderer.expression(rule.measure))))
         (refusals if rule.is_final else flags).append((broken, verdict(rule)))
     if value != capped:
-        flags.append((f"{value} <> {capped}", "Clipped to what the result can be."))
+        flags.append((f"{value} <> {capped}", _CLIPPED))
     if cap:
-        flags.append((f"{capped} < {uncapped}", "Held to the single-leaf bound."))
+        flags.append((f"{capped} < {uncapped}", _CAPPED))
     return [
         _first_of([(test, "") for test, _ in refusals], otherwise=value),
         _first_of(refusals + flags, otherwise='""'),

@@ -1,6 +1,7 @@
 """A run's progress, its report, and the files to take away."""
 
 import io
+import re
 import time
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -68,10 +69,10 @@ def shorten(project: Chosen, workspace: Work, form: Submitted) -> Response:
 
 @router.get("/projects/{name}/export/{to}")
 def exported(project: Chosen, to: str, form: Submitted) -> Response:
-    model = project.slicer().model
-    name, content = export(model.result(form.text("result") or model.target.label), to)
-    # A program is called by its file's name.
-    return download(name if to in ("python", "matlab") else f"{project.name}-{name}", content)
+    whole = project.slicer().model
+    model = whole.result(form.text("result") or whole.target.label)
+    result = re.findall(r"\w+", model.target.name) if whole.others else []
+    return download(*export(model, to, name="-".join([project.name, *result, "formula"])))
 
 
 @router.get(f"/projects/{{name}}/files/{MODEL_FILE}")

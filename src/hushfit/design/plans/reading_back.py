@@ -32,7 +32,7 @@ def check_reads_back(
         [*row[: -len(results)], *own] for row, own in zip(rows, made_up.tolist(), strict=True)
     )
     named = Roles(target=tuple(it.label for it in results), inputs=tuple(varied))
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         (path := Path(folder, "the sheet")).write_bytes(table_file(path, headers, filled))
         try:
             read = load_dataset([path], options=_AS_WRITTEN)

@@ -114,7 +114,7 @@ def test_the_first_search_says_that_it_compiles(project, monkeypatch):
     monkeypatch.setattr("hushfit._search.genetic.is_compiled", lambda: False)
     monkeypatch.setattr("hushfit.fitting.fit", stop)
     with pytest.raises(InterruptedError):
-        run_here(project)
+        run_here(project, fit=FitSettings(model="multigene"))
     assert "compiles the search" in Job.read(project.folder).message
 
 

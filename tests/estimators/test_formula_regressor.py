@@ -1,4 +1,9 @@
+import re
+import subprocess
+import sys
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import LinearRegression
@@ -55,7 +60,7 @@ def test_pure_noise_mostly_gives_a_constant():
     assert np.median(sizes) == 0
 
 
-def test_max_nodes_picks_from_the_front():
+def test_a_limit_on_size_picks_from_the_front():
     X, y = bumpy(40, seed=0)
     free = FormulaRegressor().fit(X, y)
     sizes = [formula.nodes for formula in free.front_]
@@ -64,6 +69,9 @@ def test_max_nodes_picks_from_the_front():
     limited = FormulaRegressor(max_nodes=5).fit(X, y).formula_
     assert 0 < limited.nodes <= 5 < free.formula_.nodes
     assert limited == free.within(5)
+    limited = FormulaRegressor(max_constants=3).fit(X, y).formula_
+    assert 1 < limited.constants <= 3 < free.formula_.constants
+    assert limited == free.within(max_constants=3)
 
 
 @pytest.mark.parametrize("offset", [-1, 5])
@@ -97,3 +105,102 @@ def test_units_of_any_size_work(input_unit, target_unit):
     X, y = bumpy(30, seed=0)
     model = FormulaRegressor().fit(X * input_unit, y * target_unit)
     assert_allclose(model.predict(X * input_unit) / target_unit, y, atol=0.5)
+
+
+def form(formula):
+    """Its right-hand side, with `c` for each number that is not a whole exponent."""
+    return re.sub(
+        r"(?<![\w^])[\d.]+(e-?\d+)?|(?<=\^)\d+\.\d+", "c", str(formula).split(" = ", 1)[1]
+    )
+
+
+def panels(seed=0, rows=30):
+    """Simulated: a mass law, and a little of cure temperature and of binder."""
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {
+            "Thickness (mm)": rng.uniform(10, 80, rows).round(),
+            "Density (kg/m³)": rng.uniform(400, 1600, rows).round(),
+            "Cure (°C)": rng.uniform(20, 90, rows).round(),
+            "Binder": rng.choice(["PU", "latex", "epoxy"], rows),
+        }
+    )
+    mass = frame["Thickness (mm)"] * frame["Density (kg/m³)"] / 1000
+    y = 12 + 18 * np.log10(mass) + 0.05 * frame["Cure (°C)"] + 3 * (frame["Binder"] == "PU")
+    return frame, y + rng.normal(0, 0.8, rows)
+
+
+def test_neither_the_seed_nor_the_order_of_rows_and_columns_changes_the_formula():
+    frame, y = panels()
+    rows = np.random.default_rng(1).permutation(len(y))
+    first = FormulaRegressor().fit(frame, y)
+    second = FormulaRegressor(random_state=7).fit(frame.iloc[rows, [2, 0, 3, 1]], y.iloc[rows])
+    assert list(map(str, first.front_)) == list(map(str, second.front_))
+
+
+def test_other_units_give_the_same_predictions():
+    frame, y = panels()
+    imperial = pd.DataFrame(
+        {
+            "Thickness (in)": frame["Thickness (mm)"] / 25.4,
+            "Density (lb/ft³)": frame["Density (kg/m³)"] / 16.018,
+            "Cure (°F)": frame["Cure (°C)"] * 1.8 + 32,
+            "Binder": frame["Binder"],
+        }
+    )
+    metric = FormulaRegressor().fit(frame, y).predict(frame)
+    assert_allclose(
+        FormulaRegressor().fit(imperial, y / 7).predict(imperial) * 7, metric, atol=0.02
+    )
+
+
+def test_units_suggest_the_surface_mass():
+    formula = FormulaRegressor().fit(*panels()).formula_
+    assert "ln(Density*Thickness)" in str(formula)
+    assert formula.constants == 4
+
+
+@pytest.mark.parametrize(
+    ("law", "noise", "expected"),
+    [
+        (lambda x: 5 + 2 * x, 0.25, "c + c*x1"),
+        (lambda x: 10 + 8 * np.log(x), 0.25, "c + c*ln(x1)"),
+        (lambda x: 2 + 6 * x - 0.3 * x * x, 0.15, "c + c*x1 - c*x1^2"),
+        (lambda x: 3 * x**1.3, 0.01, "c*x1^c"),
+        (lambda x: 12 * x / (3 + x), 0.01, "c*x1/(x1 + c)"),
+        (lambda x: 20 + 70 * np.exp(-0.2 * x), 0.01, "c + c*exp(-c*x1)"),
+    ],
+)
+def test_textbook_forms_mostly_come_back_as_a_textbook_writes_them(law, noise, expected):
+    x = np.linspace(1, 20, 30)
+    draws = law(x) + noise * law(x).std() * np.random.default_rng(0).normal(size=(3, 30))
+    forms = [form(FormulaRegressor().fit(x[:, None], y).formula_) for y in draws]
+    assert forms.count(expected) >= 2, forms
+
+
+def test_a_peak_needs_clear_evidence():
+    x, noise = np.linspace(1, 20, 60), np.random.default_rng(0).normal(size=60)
+
+    def has_peak(deviation):
+        y = 10 / ((x - 8) ** 2 + 4) + deviation * noise
+        return "^2 + c)" in form(FormulaRegressor().fit(x[:, None], y).formula_)
+
+    assert has_peak(0.03)
+    assert not has_peak(1.5)
+
+
+def test_an_input_with_two_levels_takes_no_curve():
+    X, y = bumpy(40, seed=0)
+    X[:, 1] = np.where(X[:, 1] > 2, 9.0, 2.0)
+    for formula in FormulaRegressor().fit(X, y + X[:, 1] ** 2 / X[:, 2]).front_:
+        ends = [formula.evaluate(np.c_[X[:, 0], np.full(40, at), X[:, 2]]) for at in (2, 5.5, 9)]
+        along = np.log(ends) if formula.link == "exp" or "exp(" in str(formula) else np.array(ends)
+        assert_allclose(along[1], (along[0] + along[2]) / 2)
+
+
+def test_the_default_model_needs_no_compiler():
+    script = (
+        "import sys, hushfit; hushfit.FormulaRegressor().fit([[k] for k in range(9)], range(9));"
+        "sys.exit('numba' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -42,15 +42,25 @@ def test_tidying_never_changes_a_value(gene, link):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (formula((2, Operator.DIVIDE(3, A))), "y = 6/a"),
-        (formula((1, Operator.MULTIPLY3(B, A, B))), "y = a*b^2"),
+        (formula((2, Operator.MULTIPLY(A, Operator.DIVIDE(3, Operator.SQUARE(A))))), "y = 6/a"),
+        (formula((1, Operator.MULTIPLY(A, Operator.MULTIPLY(A, B)))), "y = a^2*b"),
         (formula((1, Operator.SQRT(Operator.SQUARE(SIGNED)))), "y = sqrt(s^2)"),
+        (formula((-1.5, Operator.LOG(A)), link="exp"), "y = 1/a^1.5"),
         (
-            formula((1, Operator.DIVIDE(B, Operator.EXP(Operator.MULTIPLY(A, 3))))),
-            "y = exp(-3*a)*b",
+            formula((0.3, Operator.LOG(A)), (2, B), (-4, Operator.DIVIDE(1, A)), link="exp"),
+            "y = a^0.3*exp(2*b - 4/a)",
         ),
-        (formula((-1.5, Operator.LOG(A)), link="exp"), "y = a^(-1.5)"),
+        (formula((2, B), link="exp"), "y = exp(2*b)"),
     ],
 )
 def test_products_are_written_with_one_power_for_each_factor(before, after):
     assert str(tidy(before)) == after
+
+
+def test_a_size_counts_each_fitted_number_once():
+    decay = Operator.EXP(Operator.MULTIPLY(-0.3, A))
+    shared = formula((2, decay), (5, Operator.MULTIPLY(B, decay)))
+    assert shared.constants == 3
+    fixed = formula((2, Operator.POWER(A, 1.5)), (5, Operator.DIVIDE(1, Operator.ADD(B, 273.15))))
+    assert fixed.constants == 2
+    assert tidy(formula((0.3, Operator.LOG(A)), (2, B), link="exp")).constants == 2

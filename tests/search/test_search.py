@@ -1,16 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from hushfit._search.distill.searching import GUARDED
 from hushfit._search.genetic import Settings, running, search, state
-from hushfit.formula import Operation, Operator, WorkingRange, evaluate
+from hushfit.formula import Operation, Operator, evaluate
 from hushfit.formula.expression import size, walk
-
-EDITING = replace(GUARDED, generations=300, node_cost=0.003, error_floor=1e-3, front_nodes=40)
-RANGE = WorkingRange((-0.25,) * 3, (1.25,) * 3)
 
 
 def table(rows=40, seed=0):
@@ -93,25 +87,11 @@ def test_pausing_for_interrupts_and_evicting_outputs_change_nothing(monkeypatch)
 
 def test_a_long_run_stays_within_its_pool_and_stays_right():
     X, y = table()
-    found = search(X, y, replace(EDITING, max_genes=4, generations=8000), seed=0, within=RANGE)
+    found = search(X, y, Settings(population=30, generations=8000, mutation_rate=0.16), seed=0)
     assert found.candidates > 10 * len(found.nodes)
     for index, intercept, terms in valid_candidates(found):
         error = np.sqrt(np.mean((predictions(intercept, terms, X) - y) ** 2))
         assert found.rmse[index] == pytest.approx(error, rel=1e-6)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_guarded_search_is_finite_and_keeps_directions_over_the_range(seed):
-    X, y = table(seed=seed)
-    found = search(X, y, EDITING, seed, within=RANGE, directions=(-1, 1))
-    rng = np.random.default_rng(seed)
-    anywhere = rng.uniform(-0.5, 1.5, (2000, 3)).clip(RANGE.lower, RANGE.upper)
-    for _, intercept, terms in valid_candidates(found):
-        here = predictions(intercept, terms, anywhere)
-        assert np.isfinite(here).all()
-        for step in ([-0.01, 0, 0], [0, 0.01, 0]):
-            moved = (anywhere + step).clip(RANGE.lower, RANGE.upper)
-            assert (predictions(intercept, terms, moved) >= here - 1e-9).all()
 
 
 def test_overflowing_candidates_rank_last():

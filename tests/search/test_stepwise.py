@@ -1,4 +1,5 @@
-from itertools import product
+from dataclasses import replace
+from itertools import combinations_with_replacement
 
 import numpy as np
 import pytest
@@ -6,49 +7,72 @@ from numpy.testing import assert_allclose
 from scipy.optimize import curve_fit
 from sklearn.linear_model import LinearRegression
 
-from hushfit._search.stepwise import Domain, Goal, Stepwise, Sum, Vocabulary
+from hushfit._search.distill.dimensions import absolute_zero, compounds
+from hushfit._search.stepwise import Fit, Objective, Stepwise, Variable, Vocabulary, forms, write
+from hushfit._search.stepwise.exchanges import Exchanges
 from hushfit._search.stepwise.factors import Factor
-from hushfit._search.stepwise.moves import promising
-from hushfit._search.stepwise.sums import Product
+from hushfit._search.stepwise.shapes import LINEAR, LOGARITHM, RICH, Exponential, Hyperbola
 from hushfit._search.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
-from hushfit.formula import Indicator, Input, Operator, WorkingRange, evaluate
+from hushfit.columns import Column
+from hushfit.formula import Input, evaluate
 
 RNG = np.random.default_rng(0)
 X = RNG.uniform([1, 10, -1], [3, 50, 1], (200, 3))
 WEIGHTS = RNG.uniform(0.1, 1, 200)
 NOISE = RNG.normal(size=200)
-WITHIN = WorkingRange((0.5, 5.0, -1.5), (3.5, 60.0, 1.5))
-DOMAIN = Domain(X, WITHIN, (0, 0, 0))
-A, B, C = INPUTS = [Input(0), Input(1), Input(2)]
+LOWER, UPPER, UNITS = np.array([[0.5, 5.0, -1.5], [3.5, 60.0, 1.5], [3.0, 50.0, 0.5]])
+A, B, C = VARIABLES = [
+    Variable(
+        position=k,
+        expression=Input(k),
+        name="abc"[k],
+        unit=UNITS[k],
+        values=X[:, k] / UNITS[k],
+        lower=LOWER[k] / UNITS[k],
+        upper=UPPER[k] / UNITS[k],
+        levels=200,
+    )
+    for k in range(3)
+]
 
 
-def goal_for(y):
-    return Goal(
+def shape_of(kind):
+    return next(shape for shape in RICH if type(shape) is kind)
+
+
+def objective_for(y):
+    return Objective(
         y=y,
         weights=WEIGHTS,
         floor=1e-6,
-        ridge=1e-12,
-        widest_swing=50,
-        size_cost=lambda size: 0.02 * size,
+        price=lambda complexity: 0.05 * complexity,
+        most_constants=20,
+        widest_swing=100,
     )
 
 
-def sum_of(goal, *terms, domain=DOMAIN):
-    return Sum(goal, [Product(goal, tuple(Factor(domain, f) for f in term)) for term in terms])
-
-
-def value_of(found, rows=X):
-    intercept, terms = found.terms()
+def value_of(fit, rows=X):
+    intercept, terms = write(fit)
     return intercept + sum(term.weight * evaluate(term.gene, rows) for term in terms)
 
 
 def test_weights_and_error_are_those_of_weighted_least_squares():
-    y = X[:, 0] * X[:, 1] + np.exp(X[:, 2]) + NOISE
-    found = sum_of(goal_for(y), [A, B], [C])
-    columns = np.c_[X[:, 0] * X[:, 1], X[:, 2]]
+    y = np.log(X[:, 0]) * X[:, 1] + np.exp(X[:, 2]) + NOISE
+    a, b, c = Factor(A, LOGARITHM), Factor(B, LINEAR), Factor(C, LINEAR)
+    fit = Fit(objective_for(y), ((a, b), (b,), (c,)))
+    columns = np.c_[np.log(X[:, 0]) * X[:, 1], X[:, 1:]]
     oracle = LinearRegression().fit(columns, y, sample_weight=WEIGHTS).predict(columns)
-    assert_allclose(value_of(found), oracle)
-    assert found.error == pytest.approx(np.average((y - oracle) ** 2, weights=WEIGHTS))
+    assert_allclose(value_of(fit), oracle)
+    assert fit.error == pytest.approx(np.average((y - oracle) ** 2, weights=WEIGHTS))
+
+
+@pytest.mark.parametrize("origin", [None, 273.15])
+def test_every_shape_is_written_in_the_users_units_as_it_was_fitted(origin):
+    x = replace(B, origin=origin)
+    vocabulary, rows = Vocabulary([x]), X - (origin or 0)
+    for factor in vocabulary.plain[x] + vocabulary.rich(x):
+        fit = Fit(objective_for(X[:, 1] + NOISE), ((factor,),))
+        assert_allclose(value_of(fit, rows), fit.values, rtol=1e-7)
 
 
 def test_tuning_reaches_the_optimum_that_scipy_finds():
@@ -56,76 +80,110 @@ def test_tuning_reaches_the_optimum_that_scipy_finds():
         return intercept + weight * X[:, 0] ** power * np.exp(rate * X[:, 1])
 
     y = law(X, 2, 5, 1.7, -0.04) + 0.05 * NOISE
-    start = [Operator.POWER(A, 1.2), Operator.EXP(Operator.MULTIPLY(-0.02, B))]
-    tuned = sum_of(goal_for(y), start).tuned(20)
+    start = (Factor(A, RICH[0], (1.2,)), Factor(B, shape_of(Exponential), (-1.0,)))
+    tuned = Fit(objective_for(y), (start,)).tuned(20, least_gain=1e-9)
     best = curve_fit(law, X, y, [2, 5, 1.7, -0.04], sigma=WEIGHTS**-0.5)[0]
-    # Tuning stops when a step promises less than 2%.
-    least = np.average((law(X, *best) - y) ** 2, weights=WEIGHTS)
-    assert least <= tuned.error < 1.02 * least
+    assert_allclose(value_of(tuned), law(X, *best), rtol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_first_move_is_the_best_of_all_additions_swaps_and_drops(seed):
-    shapes = [*INPUTS, Operator.LOG(A), Operator.SQUARE(B), Operator.CUBE(C)]
-    factors = [Factor(DOMAIN, shape) for shape in shapes]
-    columns = np.array([f.values * g.values for f, g in product(factors, factors)])
+    vocabulary = Vocabulary(VARIABLES)
+    a, b, c = vocabulary.linear
+    new = [(factor,) for some in vocabulary.plain.values() for factor in some]
+    new += combinations_with_replacement(vocabulary.linear, 2)
+    columns = np.array([np.prod([factor.values for factor in p], axis=0) for p in new[-6:]])
     mix = np.random.default_rng(seed).normal(size=len(columns)) ** 3
-    goal = goal_for(mix / columns.std(axis=1) @ columns + NOISE)
-    current = sum_of(goal, [A], [B, C], [Operator.SQUARE(C)])
-    parents = [Product(goal, part) for part in [(), *((factor,) for factor in factors)]]
+    objective = objective_for(mix / columns.std(axis=1) @ columns + NOISE)
+    now = Fit(objective, ((a,), (b,), (c,)))
 
-    kept = [[p for p in current.products if p is not gone] for gone in [None, *current.products]]
-    new = [Product(goal, (*parent.factors, f)) for parent, f in product(parents, factors)]
-    by_trial = [Sum(goal, [*rest, term]) for rest, term in product(kept, new)]
-    by_trial += [Sum(goal, rest) for rest in kept[1:]]
-    chosen = Sum(goal, promising(current, parents, factors, 1.0, 99)[0])
-    assert chosen.cost() == pytest.approx(min(found.cost() for found in by_trial))
+    kept = [tuple(p for p in now.form if p is not gone) for gone in [None, *now.form]]
+    by_trial = kept + [(*rest, p) for rest in kept for p in new if p not in now.form]
+    chosen = next(Exchanges(now, vocabulary, rich=False).promising(1.0), now.form)
+    least = min(Fit(objective, form).cost() for form in by_trial)
+    assert Fit(objective, chosen).cost() <= least + 1e-9
 
 
-def test_a_factor_is_never_tuned_into_a_pole():
-    divisor = Factor(DOMAIN, Operator.ADD(A, -0.4), -1)
-    assert divisor.moved(iter([0.1])).constants == [-0.44]
-    assert divisor.moved(iter([1.0])) is divisor
+def test_a_factor_with_a_pole_in_the_range_is_not_usable():
+    assert Factor(A, shape_of(Hyperbola), (-0.1,)).is_usable
+    assert not Factor(A, shape_of(Hyperbola), (-0.5,)).is_usable
+
+
+def test_a_form_that_other_units_would_change_is_refused():
+    a, b = Factor(A, LOGARITHM), Factor(B, LINEAR)
+    assert forms.complexity(((a, b),), has_intercept=True) == np.inf
+    assert forms.complexity(((a, b), (b,)), has_intercept=True) < np.inf
+
+
+@pytest.mark.parametrize(("levels", "degree"), [(2, 1), (3, 2), (4, 3)])
+def test_a_curve_needs_more_levels_than_its_degree(levels, degree):
+    x = Factor(replace(A, levels=levels), LINEAR)
+    allowed = [k for k in (1, 2, 3) if forms.complexity(((x,) * k,), True) < np.inf]
+    assert max(allowed) == degree
 
 
 def test_the_ways_of_a_product_cover_all_that_it_does():
-    domain, rng = Domain(X, WITHIN, (1, 0, -1)), np.random.default_rng(0)
-    offered = Vocabulary(domain, INPUTS, rng).sample(200, rng)
-    recipes = rng.uniform(WITHIN.lower, np.subtract(WITHIN.upper, 0.01), (500, 3))
-    proved = 0
+    vocabulary = Vocabulary([replace(A, ways=WITH), B, replace(C, ways=AGAINST)])
+    offered = [some + vocabulary.rich(x) for x, some in vocabulary.plain.items()]
+    rng, objective, proved = np.random.default_rng(0), objective_for(NOISE), 0
+    recipes = rng.uniform(LOWER, UPPER - 0.01, (500, 3))
+
+    def values(product, rows):
+        at = (rows / UNITS).T
+        return np.prod([f.shape.curve(at[f.variable.position], f.constants) for f in product], 0)
+
     for _ in range(300):
-        term = Product(goal_for(NOISE), tuple(rng.choice(offered, rng.integers(1, 4))))
-        values = evaluate(term.gene(), recipes)
+        product = tuple(rng.choice(offered[k]) for k in rng.permutation(3)[: rng.integers(1, 4)])
+        here = values(product, recipes)
         rises = np.r_[
-            evaluate(term.gene(), recipes + np.array([0.01, 0, 0])) - values,
-            values - evaluate(term.gene(), recipes + np.array([0, 0, 0.01])),
+            values(product, recipes + np.array([0.01, 0, 0])) - here,
+            here - values(product, recipes + np.array([0, 0, 0.01])),
         ]
-        seen = POSITIVE * (values > 0).any() | NEGATIVE * (values < 0).any()
+        seen = POSITIVE * (here > 0).any() | NEGATIVE * (here < 0).any()
         seen |= WITH * (rises > 0).any() | AGAINST * (rises < 0).any()
-        assert not seen & ~term.ways
-        proved += term.ways & (WITH | AGAINST) in (WITH, AGAINST)
+        ways = objective.column(product).ways
+        assert not seen & ~ways
+        proved += ways & (WITH | AGAINST) in (WITH, AGAINST)
     assert proved > 75
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_search_matches_a_curved_surface_and_keeps_shorter_sums(seed):
+def test_a_search_matches_a_curved_surface_and_keeps_shorter_forms():
     y = 3 + 40 * X[:, 0] ** 2 / X[:, 1] + np.exp(-2.3 * X[:, 2])
-    rng = np.random.default_rng(seed)
-    search = Stepwise(goal_for(y), Vocabulary(DOMAIN, INPUTS, rng), 30, rng)
-    search.sweep([8, 1, 0.3, 1, 3] * 3, most_steps=150)
-    assert np.std(value_of(search.best) - y) < 0.005 * y.std()
-    assert search.best.size <= 30
-    sizes = [found.size for found in search.front()]
-    assert sizes == sorted(set(sizes))
-    assert len(sizes) > 1
+    search = Stepwise(objective_for(y), Vocabulary(VARIABLES))
+    search.descend(search.constant, [8, 1, 0.3, 1], rich=True)
+    assert np.std(value_of(search.best) - y) < 0.001 * y.std()
+    assert search.best.constants == 4
+    assert len(search.front()) > 2
 
 
-def test_a_level_of_a_category_multiplies_a_term_but_takes_no_shape():
-    rows = np.c_[X[:, 0], np.arange(200) % 3]
-    domain = Domain(rows, WorkingRange((0.5, 0.0), (3.5, 2.0)), (0, 0))
-    y, rng = rows[:, 0] * (1 + 2 * (rows[:, 1] == 1)), np.random.default_rng(0)
-    vocabulary = Vocabulary(domain, [A, *(Indicator(1, level) for level in range(3))], rng)
-    search = Stepwise(goal_for(y), vocabulary, 30, rng)
-    search.sweep([8, 1, 0.3, 1], most_steps=50)
-    assert_allclose(value_of(search.best, rows), y)
-    assert search.best.size == 6
+def test_a_reduced_quadratic_is_among_the_starts():
+    y = X[:, 0] + 0.1 * X[:, 1] + 0.2 * (X[:, 0] - 2) * (X[:, 1] - 30) + 0.2 * NOISE
+    best = min(Stepwise(objective_for(y), Vocabulary(VARIABLES)).textbook(), key=Fit.cost)
+    assert {"".join(f.variable.name for f in product) for product in best.form} == {"a", "b", "ab"}
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (["Thickness (mm)", "Density (kg/m³)"], [(0, 1, 1)]),
+        (["thickness_mm", "density_kg_m3"], [(0, 1, 1)]),
+        (["Water (kg m-3)", "Cement (kg/m^3)"], [(0, 1, -1), (1, 0, -1)]),
+        (["Time (min)", "Binder (%)", "Pressure (bar)"], []),
+    ],
+)
+def test_units_suggest_products_and_ratios_that_are_familiar_quantities(labels, expected):
+    assert list(compounds(list(map(Column, labels)), Column("Rw (dB)"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("label", "zero"),
+    [
+        ("Cure (°C)", 273.15),
+        ("temperature_f", 459.67),
+        ("T (K)", 0.0),
+        ("Temperature rise (°C)", None),
+        ("Charge (C)", None),
+    ],
+)
+def test_only_a_temperature_is_counted_from_absolute_zero(label, zero):
+    assert absolute_zero(Column(label)) == zero

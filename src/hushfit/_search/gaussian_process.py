@@ -27,8 +27,8 @@ class _Parameters:
 
     @classmethod
     def unpack(cls, vector: Floats) -> "_Parameters":
-        log_lengths, bends = np.split(vector[:-4], 2)
-        return cls(np.exp(log_lengths), bends, *np.exp(vector[-4:]))
+        inputs, positive = len(vector) // 2 - 2, np.exp(vector)
+        return cls(positive[:inputs], vector[inputs:-4], *positive[-4:].tolist())
 
 
 class GaussianProcess:
@@ -110,29 +110,33 @@ class GaussianProcess:
     def _cost(self, vector: Floats) -> tuple[float, Floats]:
         """The negative log posterior and its gradient. The process is left at these settings."""
         self._settings = settings = _Parameters.unpack(vector)
-        bent = _box_cox(self._logs, settings.bends)
-        self._centre = bent.mean(axis=0)
-        self._spread = bent.std(axis=0) + 1e-12
-        self._Z = Z = (bent - self._centre) / self._spread
+        rows, bent = len(self._y), _box_cox(self._logs, settings.bends)
+        self._centre = bent.sum(axis=0) / rows
+        centred = bent - self._centre
+        self._spread = np.sqrt((centred * centred).sum(axis=0) / rows) + 1e-12
+        self._Z = Z = centred / self._spread
         U = Z / settings.lengths
+        products = U @ U.T
         curved, slope = self._kernel(cdist(U, U, "sqeuclidean"))
         linear, noise = settings.linear * Z @ Z.T, settings.noise * self._noise_weights
-        products = U @ U.T
-        quadratic = settings.quadratic * products * products
-        signal = settings.curved * curved + linear + quadratic + 1
-        factor = dpotrf(signal + np.diag(noise), lower=True)[0]
-        half = dpotri(factor, lower=True)[0]
-        self._inverse = half + half.T - np.diag(np.diag(half))
+        quadratic = settings.quadratic * products
+        covariance = settings.curved * curved + linear + quadratic * products + 1
+        covariance.flat[:: rows + 1] += noise
+        factor = dpotrf(covariance.T, lower=True, overwrite_a=True)[0]
+        log_determinant = 2 * np.log(factor.diagonal()).sum()
+        half = dpotri(factor, lower=True, overwrite_c=True)[0]
+        self._inverse = np.add(half, half.T, order="C")
+        self._inverse.flat[:: rows + 1] = half.diagonal()
         self._alpha = self._inverse @ self._y
         surprise = (vector - self._prior_mean) / self._prior_deviation
-        cost = (self._y @ self._alpha + surprise @ surprise) / 2 + np.log(np.diag(factor)).sum()
+        cost = (self._y @ self._alpha + surprise @ surprise + log_determinant) / 2
 
         # Twice the cost's derivative by each covariance, and from it those by U, Z and the bends.
-        W = self._inverse - np.outer(self._alpha, self._alpha)
-        pull = W * slope * settings.curved
-        by_U = (pull + 2 * settings.quadratic * W * products) @ U - pull.sum(axis=1)[:, None] * U
-        by_Z = by_U / settings.lengths + settings.linear * W @ Z
-        by_bent = (by_Z - by_Z.mean(axis=0) - Z * (by_Z * Z).mean(axis=0)) / self._spread
+        W = self._inverse - self._alpha[:, None] * self._alpha
+        pull, squared = W * slope, W * quadratic
+        by_U = settings.curved * (pull @ U - pull.sum(axis=1)[:, None] * U) + 2 * squared @ U
+        by_Z = by_U / settings.lengths + settings.linear * (W @ Z)
+        by_bent = (by_Z - (by_Z.sum(axis=0) + Z * (by_Z * Z).sum(axis=0)) / rows) / self._spread
         bent_by_bend = (_box_cox(self._logs, settings.bends + 1e-6) - bent) / 1e-6
         gradient = np.concatenate(
             [
@@ -141,8 +145,8 @@ class GaussianProcess:
                 [
                     settings.curved * np.vdot(W, curved) / 2,
                     np.vdot(W, linear) / 2,
-                    np.vdot(W, quadratic) / 2,
-                    np.diag(W) @ noise / 2,
+                    np.vdot(squared, products) / 2,
+                    W.diagonal() @ noise / 2,
                 ],
             ]
         )
@@ -160,7 +164,7 @@ def _priors(inputs: int) -> Floats:
 
 
 def _box_cox(logarithms: Floats, powers: Floats) -> Floats:
-    powers = np.where(powers == 0, 1e-12, powers)
+    powers = powers + 1e-12 * (powers == 0)
     return np.expm1(logarithms * powers) / powers
 
 
@@ -168,7 +172,8 @@ def _matern(squared_distances: Floats) -> tuple[Floats, Floats]:
     """The correlations, and how fast they fall with half the squared distance."""
     distance = np.sqrt(5 * squared_distances)
     decay = np.exp(-distance)
-    return (1 + distance + distance * distance / 3) * decay, 5 / 3 * (1 + distance) * decay
+    near = (1 + distance) * decay
+    return near + 5 / 3 * squared_distances * decay, 5 / 3 * near
 
 
 def _squared_exponential(squared_distances: Floats) -> tuple[Floats, Floats]:

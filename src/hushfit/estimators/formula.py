@@ -5,8 +5,6 @@ from functools import partial
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
-import numpy as np
-from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 
 from hushfit._search.distill import distil
@@ -25,11 +23,12 @@ class FormulaRegressor(FormulaEstimator):
 
     Parameters
     ----------
-    max_nodes : int, optional
+    max_constants, max_nodes : int, optional
         The largest formula to accept. By default, precise data earns a longer one.
     increasing, decreasing : sequence of str or int
         Inputs, by name or position, along which the formula may never fall, or never rise.
     random_state : int, RandomState or None
+        Has no effect: the same table always gives the same formula.
     n_jobs : int
         Folds at once when the intervals are calibrated. The result does not depend on it.
 
@@ -37,24 +36,27 @@ class FormulaRegressor(FormulaEstimator):
     ----------
     formula_ : Formula
     front_ : tuple of Formula
-        The formulas that `max_nodes` chooses among, from the constant up to the best.
+        The formulas that the limits choose among, from the constant up to the best.
     """
 
     method = "formula"
     front_: tuple[Formula, ...]
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "max_constants": [Interval(Integral, 1, None, closed="left"), None],
         "max_nodes": [Interval(Integral, 0, None, closed="left"), None],
     }
 
     def __init__(
         self,
         *,
+        max_constants: int | None = None,
         max_nodes: int | None = None,
         increasing: Sequence[str | int] = (),
         decreasing: Sequence[str | int] = (),
         random_state: int | None = 0,
         n_jobs: int | None = 1,
     ) -> None:
+        self.max_constants = max_constants
         self.max_nodes = max_nodes
         self.increasing = increasing
         self.decreasing = decreasing
@@ -66,17 +68,21 @@ class FormulaRegressor(FormulaEstimator):
         self.front_ = tuple(over_sources(formula, dataset) for formula in self.front_)
         return self
 
-    def within(self, max_nodes: int | None) -> Formula:
-        """The formula that `max_nodes` would have chosen."""
-        return [f for f in self.front_ if max_nodes is None or f.nodes <= max_nodes][-1]
+    def within(self, max_nodes: int | None = None, max_constants: int | None = None) -> Formula:
+        """The formula that these limits would have chosen."""
+        return next(
+            formula
+            for formula in reversed(self.front_)
+            if (max_nodes is None or formula.nodes <= max_nodes)
+            and (max_constants is None or formula.constants <= max_constants)
+        )
 
     def _with_names(self) -> Law:
         return with_names(self.formula_, inner=True)
 
     def _find_formula(self, dataset: Dataset) -> Formula:
         self._validate_params()
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
         signs = directions(dataset.inputs, self.increasing, self.decreasing)
-        task = partial(distil, dataset, signs, rng)
+        task = partial(distil, dataset, signs)
         self.front_ = tuple(run_tasks([task])[0])
-        return self.within(self.max_nodes)
+        return self.within(self.max_nodes, self.max_constants)

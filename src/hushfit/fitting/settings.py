@@ -85,7 +85,7 @@ class FitSettings:
     @property
     def searches(self) -> bool:
         """Whether the model needs the compiled search."""
-        return self.model not in FAMILIES
+        return self.model == "multigene"
 
     def directions(self, dataset: Dataset) -> tuple[int, ...]:
         """For each input, and each derived one: 1 if it is increasing, -1 if decreasing, or 0."""

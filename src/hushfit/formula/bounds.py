@@ -53,7 +53,7 @@ def _limits(node: Expression, within: WorkingRange) -> Interval:
         case Operation():
             a, b, c, *_ = [_limits(argument, within) for argument in node.arguments] * 3
             # NumPy's scalars overflow to infinity, where Python's floats would raise.
-            return bound_operation(node.operator, *map(np.float64, a + b + c))
+            return _bound_operation(node.operator, *map(np.float64, a + b + c))
         case Constant():
             return node.value, node.value
         case Input():
@@ -61,13 +61,10 @@ def _limits(node: Expression, within: WorkingRange) -> Interval:
     return 0.0, 1.0
 
 
-def bound_operation(
+def _bound_operation(
     operator: int, a0: float, a1: float, b0: float, b1: float, c0: float, c1: float
 ) -> Interval:
-    """The range of an operator on arguments in [a0, a1], [b0, b1] and [c0, c1].
-
-    The search compiles this same function, so it holds only arithmetic on scalars.
-    """
+    """The range of an operator on arguments in [a0, a1], [b0, b1] and [c0, c1]."""
     low = high = np.nan
     if operator == Operator.SQUARE or operator == Operator.CUBE:
         b0 = b1 = 2.0 if operator == Operator.SQUARE else 3.0

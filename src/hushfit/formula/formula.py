@@ -10,6 +10,7 @@ import numpy as np
 from hushfit.arrays import Flags, Floats, significant
 from hushfit.columns import Column
 from hushfit.formula.bounds import WorkingRange, bound
+from hushfit.formula.counting import fitted_constants
 from hushfit.formula.expression import (
     LN_10,
     Constant,
@@ -89,6 +90,13 @@ class Formula:
     def nodes(self) -> int:
         """Operators, inputs and constants. The weights and the intercept are free."""
         return sum(size(term.gene) for term in self.terms) + (self.link != "identity")
+
+    @property
+    def constants(self) -> int:
+        """How many numbers were fitted: the intercept, the weights, and those inside the genes."""
+        inside = {abs(it.value) for term in self.terms for it in fitted_constants(term.gene)}
+        weights = sum(term.weight != 1 for term in self.terms)
+        return bool(self.intercept or not self.terms) + weights + len(inside)
 
     @property
     def complexity(self) -> int:

@@ -8,12 +8,9 @@ from hushfit.formula.bounds import WorkingRange, bound
 from hushfit.formula.expression import (
     Constant,
     Expression,
-    Indicator,
-    Input,
     Operation,
     Operator,
     size,
-    walk,
 )
 from hushfit.formula.formula import Formula, Term
 
@@ -21,18 +18,25 @@ Powers = dict[Expression, float]
 """A product: each factor with its exponent."""
 
 _FIXED_POWERS = {Operator.SQUARE: 2.0, Operator.CUBE: 3.0, Operator.SQRT: 0.5}
+# A greater one only cancels another term, and would bring a coefficient such as 1e-61.
+_GREATEST_EXPONENT = 12
+_GREATEST_LOGARITHM = 200
 _OPERATOR_FOR = {exponent: operator for operator, exponent in _FIXED_POWERS.items()}
 
 
 def tidy(formula: Formula) -> Formula:
-    """The same function over the working range; `exp` of logarithms becomes a power law."""
-    within, terms = formula.working_range, formula.terms
-    logged = [_logged(term.gene) for term in terms]
-    if formula.link == "exp" and terms and all(logged) and abs(formula.intercept) < 200:
-        powers = (Operator.POWER(a, t.weight) for a, t in zip(logged, terms, strict=True) if a)
-        terms = (Term(exp(formula.intercept), reduce(Operator.MULTIPLY, powers)),)
-        formula = replace(formula, intercept=0.0, link="identity")
-    return replace(formula, terms=tuple(_tidy_term(term, within) for term in terms))
+    """The same function over the working range. `exp` of logarithms becomes a product of powers."""
+    within = formula.working_range
+    formula = replace(formula, terms=tuple(_tidy_term(term, within) for term in formula.terms))
+    powers = {base: term.weight for term in formula.terms if (base := _logged(term.gene))}
+    if formula.link != "exp" or not powers or max(map(abs, powers.values())) > _GREATEST_EXPONENT:
+        return formula
+    if rest := [as_expression(term) for term in formula.terms if not _logged(term.gene)]:
+        powers[Operator.EXP(reduce(Operator.ADD, rest))] = 1.0
+    if abs(formula.intercept) > _GREATEST_LOGARITHM:
+        return formula
+    product = Term(exp(formula.intercept), multiply_out(powers))
+    return replace(formula, intercept=0.0, terms=(product,), link="identity")
 
 
 def factorise(gene: Expression, within: WorkingRange) -> tuple[float, Powers]:
@@ -54,8 +58,8 @@ def factorise(gene: Expression, within: WorkingRange) -> tuple[float, Powers]:
 
 
 def multiply_out(powers: Powers) -> Expression:
-    """The product, with its factors in the order of the table's columns."""
-    factors = sorted(powers.items(), key=lambda factor: _columns(factor[0]))
+    """The product, with its factors in the order given."""
+    factors = powers.items()
     above = [_raised(base, exponent) for base, exponent in factors if exponent > 0]
     below = [_raised(base, -exponent) for base, exponent in factors if exponent < 0]
     product: Expression = reduce(Operator.MULTIPLY, above or [Constant(1.0)])
@@ -64,33 +68,16 @@ def multiply_out(powers: Powers) -> Expression:
 
 def _tidy_term(term: Term, within: WorkingRange) -> Term:
     coefficient, powers = factorise(term.gene, within)
-    tidied: Powers = {}
-    for base, exponent in powers.items():
-        base, exponent = _tidy_factor(base, exponent, within)
-        tidied[base] = tidied.get(base, 0.0) + exponent
-    gene = multiply_out(tidied)
-    return Term(term.weight * coefficient, gene) if size(gene) <= size(term.gene) else term
+    gene = multiply_out(powers)
+    return Term(term.weight * coefficient, gene) if size(gene) < size(term.gene) else term
 
 
-def _tidy_factor(
-    base: Expression, exponent: float, within: WorkingRange
-) -> tuple[Expression, float]:
-    """Tidy what lies inside a factor. A power of `exp(rate * x)` moves into the rate."""
-    if not isinstance(base, Operation):
-        return base, exponent
-    inside = [_tidy_term(Term(1.0, argument), within) for argument in base.arguments]
-    if base.operator == Operator.EXP and inside[0].weight != 1:
-        inside, exponent = [replace(inside[0], weight=inside[0].weight * exponent)], 1.0
-    return base.operator(*map(_as_expression, inside)), exponent
-
-
-def _as_expression(term: Term) -> Expression:
+def as_expression(term: Term) -> Expression:
+    """The weight times the gene."""
     match term.gene:
-        case Constant(value):
-            return Constant(term.weight * value)
         case Operation(Operator.DIVIDE, (Constant(1.0), beneath)):
             return Operator.DIVIDE(term.weight, beneath)
-    return term.gene if term.weight == 1 else Operator.MULTIPLY(term.weight, term.gene)
+    return Operator.MULTIPLY(term.weight, term.gene)
 
 
 def _is_tame(base: float, exponent: float) -> bool:
@@ -123,7 +110,3 @@ def _logged(gene: Expression) -> Expression | None:
         case Operation(Operator.LOG, (argument,)):
             return argument
     return None
-
-
-def _columns(factor: Expression) -> list[int]:
-    return [node.index for node in walk(factor) if isinstance(node, Input | Indicator)]

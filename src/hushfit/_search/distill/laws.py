@@ -1,96 +1,103 @@
 """A short formula fitted to the rows themselves. On precise data it can beat any teacher."""
 
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
-from hushfit._search.distill.copying import copies
-from hushfit._search.distill.lessons import Lesson
-from hushfit._search.distill.searching import GUARDED, PRECISION, Searcher
+from hushfit._search.distill.canonical import CanonicalTable
+from hushfit._search.distill.lessons import PRECISION, Lesson
+from hushfit._search.distill.links import IDENTITY, LOGARITHM, RECIPROCAL, Candidate, Link
+from hushfit._search.distill.student import Student
+from hushfit._search.stepwise import Fit, Objective, Vocabulary
 from hushfit.arrays import Floats
-from hushfit.formula import Constant, Formula, Input
-from hushfit.formula.expression import walk
 
-# Stating one node costs about this much log evidence: it is one choice among seven or so.
-_NODE_COST = 2.0
-# Short runs with few genes find the simple laws that a richer run would paper over.
-_GENES_BY_RUN = (1, 1, 2, 3, 4, 6)
-_MOST_NODES = 25
+# Rows that leave more than this share of their variance unexplained hold no law to be found,
+_PROMISING = 0.03
+# and a law must leave less than this.
+_PRECISE = 0.01
+_MOST_CONSTANTS = 8
 _WIDEST_SWING = 200
-# Rows that no formula fits to within this share of their variance hold no law to be found.
-_PROMISING = 0.02
+# In log evidence: what it costs to state which term, out of all that were on offer.
+_CHOICE_COST = 3.0
+# A teacher's evidence is taken at its best settings, which overstates it by up to this much.
+_OPTIMISM = 12.0
+_POLISHING_STEPS = 20
 
 
-@dataclass(frozen=True, slots=True)
-class Law:
-    formula: Formula
-    error: float
-    """The mean squared error on the rows."""
+class Rival(Protocol):
     log_evidence: float
-    """On the teacher's footing: the likelihood, less the cost of stating the formula."""
+    unexplained: float
 
 
-def best_law(searcher: Searcher, X: Floats, y: Floats) -> Law:
-    cost = 2 * _NODE_COST / len(y)
-    settings = replace(
-        GUARDED,
-        generations=300,
-        front_nodes=_MOST_NODES,
-        node_cost=cost,
-        gene_cost=2 * cost,
-        error_floor=PRECISION,
+@dataclass(slots=True)
+class _LongFormula:
+    log_evidence: float
+    unexplained: float
+
+
+def as_rival(table: CanonicalTable, found: list[Candidate]) -> Rival:
+    """The best of formulas fitted to the rows, where they are too many for a teacher."""
+    best = min(found, key=lambda candidate: candidate.cost)
+    return _LongFormula(_log_evidence(best), best.error / table.y.var())
+
+
+def law_that_beats(rival: Rival, table: CanonicalTable) -> list[Candidate]:
+    """The law and its shorter neighbours, or nothing."""
+    if rival.unexplained > _PROMISING:
+        return []
+    y, vocabulary = table.y, Vocabulary(table.variables(table.X))
+    # The noise may be of one size everywhere, or in proportion to the value.
+    weightings = [np.ones(len(y)), y**-2.0] if table.has_positive_target else [np.ones(len(y))]
+    searches = [_search(table, vocabulary, weights) for weights in weightings]
+    law = max((candidate for found in searches for candidate in found), key=_log_evidence)
+    # On very few rows a wrong law fits too easily to be given the benefit of the doubt.
+    benefit = min(_OPTIMISM, 0.4 * len(y))
+    is_precise = np.mean((law.values - y) ** 2) < _PRECISE * y.var()
+    if not is_precise or _log_evidence(law) + benefit < rival.log_evidence:
+        return []
+    return [c for found in searches if law in found for c in found if c.cost >= law.cost]
+
+
+def _search(table: CanonicalTable, vocabulary: Vocabulary, weights: Floats) -> list[Candidate]:
+    y = table.y
+    objective = Objective(
+        y=y,
+        weights=weights,
+        floor=PRECISION * y.var(),
+        price=lambda complexity: complexity * (np.log(len(y)) + 4 * _CHOICE_COST) / len(y),
+        most_constants=min(_MOST_CONSTANTS, max(2, len(y) // 2)),
         widest_swing=_WIDEST_SWING,
     )
-    formulas = [searcher.blank]
-    for genes in _GENES_BY_RUN:
-        for link in searcher.links:
-            formulas += searcher.run(X, y, link, replace(settings, max_genes=genes))
-    law = _likeliest(formulas, X, y)
-    if law.error > _PROMISING * y.var():
-        return law
-
-    # The engine finds nested forms; the stepwise search tunes constants and weighs the rows.
-    formulas = [law.formula]
-    for weights in [np.ones(len(y)), y**-2.0] if searcher.least_target > 0 else [np.ones(len(y))]:
-        rows = Lesson(
-            X=X,
-            y=y,
-            weights=weights,
-            floor=PRECISION * y.var(),
-            rows_searched=len(y),
-            node_cost=cost,
-            widest_swing=_WIDEST_SWING,
-        )
-        formulas += copies(searcher, rows, law.formula, _MOST_NODES)
-    return _likeliest(formulas, X, y)
+    links = (IDENTITY, LOGARITHM, RECIPROCAL) if table.has_positive_target else (IDENTITY,)
+    lesson, found = Lesson(objective, vocabulary, links, y.min()), []
+    for link in links:
+        student = Student(lesson, link)
+        search = student.search
+        search.descend(min(search.textbook(), key=Fit.cost), (1,))
+        curved = search.curved_lines()
+        search.descend(search.best, (1,), rich=True)
+        found += student.front()
+        if table.target_origin is None and link is not LOGARITHM:
+            fits = (fit for fit in (search.best, *curved) if fit.form)
+            found += [_through_zero(objective, link, fit) for fit in fits]
+    found = sorted((c for c in found if c.cost < np.inf), key=lambda candidate: candidate.cost)
+    found[:3] = (candidate.refined(_POLISHING_STEPS, 1e-6) for candidate in found[:3])
+    return found
 
 
-def _likeliest(formulas: list[Formula], X: Floats, y: Floats) -> Law:
-    return max((_weigh(formula, X, y) for formula in formulas), key=lambda law: law.log_evidence)
+@np.errstate(all="ignore")
+def _through_zero(objective: Objective, link: Link, fit: Fit) -> Candidate:
+    """The same form with no intercept."""
+    bare = Fit(replace(fit.objective, has_intercept=False), fit.form)
+    return Candidate(replace(objective, has_intercept=False), link, bare).refined(2, 0.01)
 
 
-def _weigh(formula: Formula, X: Floats, y: Floats) -> Law:
-    predicted = formula.evaluate(X)
-    if not np.isfinite(predicted).all():
-        return Law(formula, np.inf, -np.inf)
-    nodes = [node for term in formula.terms for node in walk(term.gene)]
-    constants = sum(isinstance(node, Constant) and node.value != 1 for node in nodes)
-    fitted = 1 + len(formula.terms) + constants
-    # The noise may be of one size everywhere, or in proportion to the value.
-    evidence = _log_evidence(y, predicted, fitted)
-    if min(y.min(), predicted.min()) > 0:
-        in_proportion = _log_evidence(np.log(y), np.log(predicted), fitted) - np.log(y).sum()
-        evidence = max(evidence, in_proportion)
-    error = float(np.mean((y - predicted) ** 2))
-    # Of two ways to write one function, the one that names the inputs less often is plainer.
-    mentions = sum(isinstance(node, Input) for node in nodes)
-    # The 1 of a reciprocal is no choice, and so costs nothing.
-    choices = formula.nodes - nodes.count(Constant(1.0))
-    return Law(formula, error, evidence - _NODE_COST * choices - 0.5 * mentions)
-
-
-def _log_evidence(measured: Floats, predicted: Floats, fitted: int) -> float:
-    rows, spread = len(measured), measured.var() or 1.0
-    error = np.mean((measured - predicted) ** 2) + PRECISION * spread
-    digits_stated = fitted * np.log(max(rows * spread / error, 1)) / 2
-    return float(-rows * (np.log(error) + 1) / 2 - digits_stated)
+def _log_evidence(candidate: Candidate) -> float:
+    """On the teacher's footing: the likelihood, less the cost of stating the formula."""
+    y, shares = candidate.objective.y, candidate.objective.roots**2
+    error = candidate.error + PRECISION * y.var()
+    likelihood = (np.log(len(y) * shares).sum() - len(y) * (np.log(error) + 1)) / 2
+    spread = shares @ (y - shares @ y) ** 2
+    digits = candidate.fit.constants * np.log(max(len(y) * spread / error, 1)) / 2
+    return float(likelihood - digits - _CHOICE_COST * candidate.complexity)

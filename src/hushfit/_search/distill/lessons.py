@@ -1,81 +1,85 @@
-"""Labelled rows that a formula should match, and the adjustments that bring it closer."""
+"""What a search is set to match: a teacher's labels for imagined recipes, or the measured rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
-from hushfit.formula import Formula, Term
-from hushfit.formula.features import feature_matrix
-from hushfit.formula.tidying import factorise, multiply_out
+from hushfit._search.distill.canonical import CanonicalTable
+from hushfit._search.distill.links import IDENTITY, LOGARITHM, Link
+from hushfit._search.distill.recipes import imagine_recipes
+from hushfit._search.distill.teacher import Teacher
+from hushfit._search.stepwise import Objective, Vocabulary
+from hushfit._search.stepwise.fits import Numbers
+from hushfit.formula.features import feature_matrix, features_of
 
-# A formula must be clearly more accurate to claim any effect, and again to outgrow one line.
-_HURDLES = {0: 0.1, 20: 0.05}
+PRECISION = 1e-14
+"""Differences below this share of the target's variance are rounding."""
+_IMAGINED_RECIPES = 500
+# The specimens' own recipes together count for this share of what the imagined ones do.
+_SPECIMENS_WEIGHT = 0.5
+_MOST_CONSTANTS = 40
+_CROWDING = 1.2
+# The share of the variance that a teacher must miss for the rows to count as noisy.
+_NOISY = 0.025
+_WIDEST_SWING = 100
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Lesson:
-    X: Floats
-    y: Floats
-    weights: Floats
-    floor: float
-    """The labels' own mean squared error. Matching them much better than this gains nothing."""
-    rows_searched: int
-    """A search sees this many of the rows; all of them judge what it finds."""
-    node_cost: float = 0.0
-    widest_swing: float = 25.0
+    objective: Objective
+    vocabulary: Vocabulary
+    links: tuple[Link, ...]
+    least: float
+    """The least target measured."""
 
-    def size_cost(self, size: Integers | int) -> Floats:
-        """Each node costs less than the last: one more does not spoil what is already long."""
-        return 0.05 * np.sqrt(size) + self.node_cost * size
 
-    def merit(self, formula: Formula) -> float:
-        """Expected error and size in one figure; lower is better."""
-        nodes = formula.nodes
-        hurdles = sum(cost for passed, cost in _HURDLES.items() if nodes > passed)
-        return self.loss(formula) + float(self.size_cost(nodes + len(formula.terms))) + hurdles
+def teacher_of(table: CanonicalTable) -> Teacher:
+    features = features_of(table.columns, first_level=True)
+    return Teacher(feature_matrix(features, table.X), table.y, np.random.default_rng(0))
 
-    def loss(self, formula: Formula) -> float:
-        """The logarithm of the mean squared error to expect of the formula on new specimens."""
-        with np.errstate(over="ignore"):
-            error = np.average((formula.evaluate(self.X) - self.y) ** 2, weights=self.weights)
-        return float(np.log(error + self.floor)) if np.isfinite(error) else np.inf
 
-    def refit(self, formula: Formula, *, ridge: float = 0.0, intercept: bool = True) -> Formula:
-        """The best weights for these genes, by Gauss-Newton steps on the target's own scale."""
-        genes = [term.gene for term in formula.terms]
-        columns = np.c_[np.full(len(self.y), float(intercept)), feature_matrix(genes, self.X)]
-        if not np.isfinite(columns).all():
-            return formula
-        unit = np.abs(columns).max(axis=0) + 1e-300
-        columns /= unit
-        root = np.sqrt(self.weights / self.weights.sum())
-        is_exp = formula.link == "exp"
-        brake = np.diag(columns.std(axis=0)) * np.sqrt(ridge) * (self.y.mean() if is_exp else 1)
-        solution = np.r_[formula.intercept * intercept, [t.weight for t in formula.terms]] * unit
-        for _ in range(3 if is_exp else 1):
-            value = np.exp((columns @ solution).clip(max=300)) if is_exp else columns @ solution
-            slopes = columns * (root * value if is_exp else root)[:, None]
-            misses = np.r_[root * (self.y - value), -brake @ solution]
-            solution += np.linalg.lstsq(np.r_[slopes, brake], misses)[0]
-        constant, *weights = (solution / unit).tolist()
-        return replace(
-            formula, intercept=constant * intercept, terms=tuple(map(Term, weights, genes))
-        )
+def from_teacher(table: CanonicalTable, teacher: Teacher) -> Lesson:
+    y, rng = table.y, np.random.default_rng(0)
+    recipes = imagine_recipes(table.X, table.working_range, table.discrete, _IMAGINED_RECIPES, rng)
+    recipes = np.concatenate([table.X, recipes])
+    asked = feature_matrix(features_of(table.columns, first_level=True), recipes)
+    labels, confidence = teacher.label(asked)
+    # Labels beyond the measured results are guesses, and must not dominate by their size.
+    beyond = (labels - labels.clip(y.min(), y.max())) / np.ptp(y)
+    weights = confidence * np.exp(-((5 * beyond) ** 2))
+    weights[: len(y)] = _SPECIMENS_WEIGHT * weights[len(y) :].sum() / len(y)
+    # Noisy rows cannot vouch for nearly as many constants as there are rows. Precise ones can.
+    crowding = _CROWDING * min(1.0, teacher.error / y.var() / _NOISY) ** 2
+    objective = Objective(
+        y=labels,
+        weights=weights,
+        floor=teacher.error + PRECISION * y.var(),
+        price=lambda complexity: _price(complexity) + crowding * (complexity / len(y)) ** 2,
+        # However well it copies, a formula as large as its table is no summary of it.
+        most_constants=int(np.clip(2 * len(y) // 3, 3, _MOST_CONSTANTS)),
+        widest_swing=_WIDEST_SWING,
+    )
+    return Lesson(objective, Vocabulary(table.variables(recipes)), _links(table), y.min())
 
-    def simplify(self, formula: Formula, slack: float) -> Formula:
-        """Round a lone term's exponents and drop its intercept, at a loss of up to `slack`."""
-        if len(formula.terms) != 1 or formula.link != "identity":
-            return formula
-        powers = factorise(formula.terms[0].gene, formula.working_range)[1]
-        # Exponents err together, so all are rounded at once before each is tried alone.
-        near = {b: round(2 * p) / 2 for b, p in powers.items() if abs(round(2 * p) / 2 - p) < 0.08}
-        limit = self.loss(formula) + slack
-        for change in (near, *({base: near[base]} for base in near)):
-            gene = multiply_out(powers | change)
-            for intercept in (False, True):
-                trial = self.refit(replace(formula, terms=(Term(0.0, gene),)), intercept=intercept)
-                if self.loss(trial) <= limit and trial.is_provably_finite():
-                    formula, powers = trial, powers | change
-                    break
-        return formula
+
+def from_rows(table: CanonicalTable) -> Lesson:
+    """The rows are noisy, so each constant must also pay the Bayesian information criterion."""
+    y = table.y
+    objective = Objective(
+        y=y,
+        weights=np.ones(len(y)),
+        floor=1e-6 * y.var(),
+        price=lambda complexity: _price(complexity) + complexity * np.log(len(y)) / len(y),
+        most_constants=_MOST_CONSTANTS,
+        widest_swing=_WIDEST_SWING,
+    )
+    return Lesson(objective, Vocabulary(table.variables(table.X)), _links(table), y.min())
+
+
+def _price(complexity: Numbers) -> Numbers:
+    """Each constant costs less than the last: one more does not spoil what is already long."""
+    return 0.26 * complexity ** (1 / 3)
+
+
+def _links(table: CanonicalTable) -> tuple[Link, ...]:
+    return (IDENTITY, LOGARITHM) if table.has_positive_target else (IDENTITY,)

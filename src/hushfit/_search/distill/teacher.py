@@ -25,6 +25,7 @@ class _Member:
     log_evidence: float
     left_out: Floats
     """Each row's prediction without that row, on the process's own scale."""
+    unexplained: float
 
     def restore(self, values: Floats) -> Floats:
         if self.power == 1:
@@ -37,7 +38,8 @@ class _Member:
 
 
 class Teacher:
-    """`error` is its mean squared error on rows left out one at a time."""
+    """`error` is its mean squared error on rows left out one at a time. `unexplained` is the same
+    as a share of the variance, for the member and the scale on which that is least."""
 
     def __init__(self, X: Floats, y: Floats, rng: np.random.Generator) -> None:
         self._limits = y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2
@@ -55,17 +57,25 @@ class Teacher:
         self._weights = weights / weights.sum()
         self.log_evidence = float(evidence.max())
         self.error = float(np.mean((self._weights @ left_out - y) ** 2))
+        self.unexplained = min(member.unexplained for member in self._members)
 
     def predict(self, X: Floats) -> Floats:
         """Held within half a span of the measured targets."""
-        values = [member.restore(member.process.predict(X)) for member in self._members]
-        return self._weights @ np.clip(values, *self._limits)
+        return self._weights @ self._opinions(X)
 
-    def confidence(self, X: Floats) -> Floats:
-        """1 where the teacher is sure, and 1/2 where it is twice as unsure as of a row left out."""
+    def label(self, X: Floats) -> tuple[Floats, Floats]:
+        """The predictions, and the confidence in each: 1 where the teacher is sure, and less where
+        its best member is in doubt or its members disagree."""
         process = self._members[self._weights.argmax()].process
-        usual = np.mean(process.leave_one_out()[1] ** 2)
-        return 1 / (1 + process.posterior(X)[1] ** 2 / (4 * usual))
+        doubt = process.posterior(X)[1] ** 2 / np.mean(process.leave_one_out()[1] ** 2)
+        opinions = self._opinions(X)
+        labels = self._weights @ opinions
+        discord = self._weights @ (opinions - labels) ** 2 / (self.error or 1.0)
+        return labels, 1 / (1 + doubt / 2 + discord / 2)
+
+    def _opinions(self, X: Floats) -> Floats:
+        values = [member.restore(member.process.predict(X)) for member in self._members]
+        return np.clip(values, *self._limits)
 
 
 def _fit(process: GaussianProcess, X: Floats, y: Floats, power: float) -> _Member:
@@ -78,4 +88,5 @@ def _fit(process: GaussianProcess, X: Floats, y: Floats, power: float) -> _Membe
     surprise = np.abs(residuals / deviations) / _OUTLYING
     if surprise.max() > 1:
         residuals = process.fit(X, scaled, np.maximum(surprise, 1) ** 4).leave_one_out()[0]
-    return _Member(process, power, float(log_evidence), scaled - residuals)
+    unexplained = float(np.mean(residuals**2) / (scaled.var() or 1.0))
+    return _Member(process, power, float(log_evidence), scaled - residuals, unexplained)

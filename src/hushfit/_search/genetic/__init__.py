@@ -1,4 +1,4 @@
-"""The compiled multigene search. It takes arrays, and serves both estimators."""
+"""The compiled multigene search. It takes arrays."""
 
 from hushfit._search.genetic.running import Finalists, is_compiled, search
 from hushfit._search.genetic.settings import Settings

@@ -23,7 +23,7 @@ def invent(pool: Pool, member: Record) -> None:
     member.count = 1 + below(run, run.max_genes)
     for i in range(member.count):
         for _ in range(_TRIES):
-            depth = 1 + below(run, min(run.max_depth, run.first_depth))
+            depth = 1 + below(run, run.max_depth)
             member.genes[i] = random_tree(pool, depth, 1.0 if below(run, 2) else 0.5)
             if not _repeats_an_earlier_gene(member, i):
                 break
@@ -86,7 +86,7 @@ def mutate(pool: Pool, gene: int) -> int:
             return graft(pool, gene, position, leaf)
     for _ in range(_TRIES):
         position = below(run, pool.nodes[gene].size)
-        depth = 1 + below(run, min(_DEEPEST_MUTATION, run.max_depth, run.first_depth))
+        depth = 1 + below(run, min(_DEEPEST_MUTATION, run.max_depth))
         if descend(pool, gene, position)[1] + depth <= run.max_depth:
             return graft(pool, gene, position, random_tree(pool, depth, 1.0))
     return gene

@@ -12,7 +12,7 @@ import numba
 import numpy as np
 
 from hushfit.errors import HushfitError
-from hushfit.formula import bounds, expression
+from hushfit.formula import expression
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -77,7 +77,7 @@ def entry_point(function: Function) -> Function:
 
 def source_digest() -> str:
     """Changes with any code that is compiled in. numba itself watches only the entry's file."""
-    sources = [*sorted(Path(__file__).parent.glob("*.py")), bounds.__file__, expression.__file__]
+    sources = [*sorted(Path(__file__).parent.glob("*.py")), expression.__file__]
     digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
     for source in sources:
         digest.update(Path(str(source)).read_bytes())

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hushfit._search.genetic.breeding import cross_genes, cross_subtrees, invent, mutate
 from hushfit._search.genetic.compiling import (
@@ -15,7 +14,6 @@ from hushfit._search.genetic.compiling import (
     source_digest,
     wide,
 )
-from hushfit._search.genetic.edits import edit, prune
 from hushfit._search.genetic.fitness import score, settle
 from hushfit._search.genetic.randomness import below, uniform
 from hushfit._search.genetic.state import Pool, Records
@@ -23,13 +21,11 @@ from hushfit._search.genetic.trees import collect_garbage
 from hushfit.arrays import Floats
 
 SOURCE_DIGEST = source_digest()
-# An edited child that cuts its parent's error by this share is worth the cost of pruning.
-_GAIN = 0.003
 
 
 @inlined
 def _is_fitter(a: Record, b: Record) -> bool:
-    return bool((a.fitness < b.fitness) | (a.fitness == b.fitness) & (a.complexity < b.complexity))
+    return bool((a.error < b.error) | (a.error == b.error) & (a.complexity < b.complexity))
 
 
 @inlined
@@ -43,10 +39,10 @@ def _select(run: Record, parents: Records) -> int:
             entrant = below(run, len(parents))
             rival, holder = parents[entrant], parents[winner]
             # Written without branches, which the processor could only guess at.
-            is_no_worse = (rival.complexity <= holder.complexity) | (holder.fitness == np.inf)
+            is_no_worse = (rival.complexity <= holder.complexity) | (holder.error == np.inf)
             wins = _is_fitter(rival, holder) & (is_no_worse | (not is_pareto))
             winner += wins * (entrant - winner)
-        if (parents[winner].fitness < np.inf) | (not is_pareto):
+        if (parents[winner].error < np.inf) | (not is_pareto):
             break
     return winner
 
@@ -86,8 +82,6 @@ def _breed(pool: Pool, parents: Records, children: Records) -> None:
         elif event < run.crossover_rate + run.mutation_rate:
             i = below(run, child.count)
             child.genes[i] = mutate(pool, wide(child.genes[i]))
-        elif event < run.crossover_rate + run.mutation_rate + run.edit_rate:
-            edit(pool, child)
         born += 1 + is_crossover
 
 
@@ -100,7 +94,6 @@ def _next_generation(pool: Pool, members: Records) -> None:
     half = run.population + 1
     turn = (run.generations - 1 - run.generation) % 2
     children = members[turn * half :][:half]
-    front = members[2 * half :]
     if run.generation:
         _breed(pool, members[(1 - turn) * half :][: run.population], children)
         run.candidates += run.elites
@@ -108,15 +101,7 @@ def _next_generation(pool: Pool, members: Records) -> None:
         for child in children:
             invent(pool, child)
     for born in range(run.elites if run.generation else 0, run.population):
-        child = children[born]
-        inherited_error = child.error
-        score(pool, child)
-        if run.edit_rate and inherited_error - child.error > _GAIN * (
-            child.error + run.error_floor
-        ):
-            prune(pool, child, children[run.population])
-        if child.size < len(front) and child.fitness < front[child.size].fitness:
-            front[child.size] = child
+        score(pool, children[born])
     run.generation += 1
 
 
@@ -127,19 +112,18 @@ def _compiled_for(digest: str) -> Callable[..., int]:
         memory: tuple[Any, ...],
         members: Records,
         generations: int,
-        finalists: NDArray[np.intp],
         weights: Floats,
         scratch: Floats,
     ) -> int:
-        """Run some generations. After the last, settle the `finalists`' weights and errors."""
+        """Run some generations. After the last, settle each member's weights and errors."""
         # numba takes longer to identify a named tuple from Python than to run many generations.
         pool = Pool(*memory)
         run = pool.run
         for _ in range(min(generations, run.generations - run.generation)):
             _next_generation(pool, members)
         if run.generation == run.generations:
-            for place, finalist in enumerate(finalists):
-                settle(pool, members[finalist], weights[place], scratch)
+            for place in range(run.population):
+                settle(pool, members[place], weights[place], scratch)
         return len(digest)
 
     return advance

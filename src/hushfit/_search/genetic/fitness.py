@@ -14,24 +14,19 @@ _LEAST_NOVELTY = 1e-8
 
 @kernel
 def score(pool: Pool, member: Record) -> None:
-    """Fill in a new candidate's size, complexity, error (1 - R²) and fitness."""
+    """Fill in a new candidate's complexity and error (1 - R²)."""
     run = pool.run
-    size = complexity = 0
+    complexity = 0
     key = GOLDEN
     for gene in member.genes[: member.count]:
-        size += pool.nodes[gene].size
         complexity += pool.nodes[gene].complexity
         key += scramble(np.uint64(gene) + GOLDEN)
-    member.size, member.complexity = size, complexity
+    member.complexity = complexity
     run.candidates += 1
     memo = pool.memos[key & np.uint64(len(pool.memos) - 1)]
     if memo.key != key:
-        error = np.inf if 0 < run.front_nodes < size else _error(pool, member)
-        memo.key, memo.value = key, error
-    member.fitness = member.error = memo.value
-    if run.node_cost:
-        penalty = run.node_cost * size + run.gene_cost * member.count
-        member.fitness = np.log(member.error + run.error_floor) + penalty
+        memo.key, memo.value = key, _error(pool, member)
+    member.error = memo.value
 
 
 @kernel
@@ -59,8 +54,6 @@ def _error(pool: Pool, member: Record) -> float:
         run.inverse_pivots[i] = 1 / novelty if novelty > _LEAST_NOVELTY else 0.0
         run.projections[i] = projection
         error -= projection * projection * run.inverse_pivots[i]
-    if (run.must_not_fall | run.must_not_rise) and not _is_monotone(pool, member):
-        return np.inf
     return max(error, 0.0)
 
 
@@ -82,19 +75,6 @@ def _solve(run: Record, count: int) -> None:
         for j in range(i + 1, count):
             rest -= run.factor[j, i] * run.weights[j]
         run.weights[i] = rest * run.inverse_pivots[i]
-
-
-@kernel
-def _is_monotone(pool: Pool, member: Record) -> bool:
-    """Whether every weighted gene, on its own, moves only in the directions allowed."""
-    run = pool.run
-    _solve(run, member.count)
-    for i in range(member.count):
-        node = pool.nodes[member.genes[i]]
-        rises, falls = (node.rises, node.falls) if run.weights[i] > 0 else (node.falls, node.rises)
-        if run.weights[i] and (falls & run.must_not_fall or rises & run.must_not_rise):
-            return False
-    return True
 
 
 @kernel

@@ -128,12 +128,10 @@ def measure(pool: Pool, gene: int) -> None:
     node.mean = output[0] + total / len(output)
     norm = np.sqrt(max(squares - total * total / len(output), 0.0))
     deviation = norm / np.sqrt(len(output))
-    magnitude = max(-node.low, node.high) if pool.run.guarded else max(abs(node.mean), 1.0)
-    varies = deviation > _ROUNDING * magnitude
+    varies = deviation > _ROUNDING * max(abs(node.mean), 1.0)
     node.inverse_norm = 1 / norm if varies else 0.0
     node.target_correlation = with_target * node.inverse_norm
-    swings = pool.run.guarded and node.high - node.low > pool.run.widest_swing * deviation
-    node.status = VALID if np.isfinite(squares) and not swings else INVALID
+    node.status = VALID if np.isfinite(squares) else INVALID
 
 
 @kernel

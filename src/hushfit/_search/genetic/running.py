@@ -11,7 +11,7 @@ from hushfit._search.genetic.evolution import SOURCE_DIGEST, advance
 from hushfit._search.genetic.settings import Settings
 from hushfit._search.genetic.state import CONSTANT, FIRST_INPUT, INPUT, MEMBER, Records, new_pool
 from hushfit.arrays import Floats, Integers
-from hushfit.formula import Constant, Expression, Input, Operator, Term, WorkingRange
+from hushfit.formula import Constant, Expression, Input, Operator, Term
 from hushfit.parallel import checkpoint
 
 # Candidates times rows between checks for Ctrl-C: about a tenth of a second.
@@ -20,7 +20,7 @@ _WORK_AT_ONCE = 20_000_000
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Finalists:
-    """A run's last population or, with `Settings.front_nodes`, its best candidate of each size."""
+    """A run's last population."""
 
     rmse: Floats
     """Infinite for an invalid candidate."""
@@ -55,43 +55,27 @@ class Finalists:
         return operator(*(self._expression(argument, features) for argument in arguments))
 
 
-def search(
-    X: Floats,
-    y: Floats,
-    settings: Settings,
-    seed: int,
-    *,
-    within: WorkingRange | None = None,
-    directions: tuple[int, ...] = (),
-) -> Finalists:
-    """One run, which the seed alone decides.
-
-    With `within`, every gene is proved finite over that range. `directions` then holds, for the
-    first columns, 1 where the formula must not fall, -1 where it must not rise and 0 elsewhere.
-    """
+def search(X: Floats, y: Floats, settings: Settings, seed: int) -> Finalists:
+    """One run, which the seed alone decides."""
     centred = y - y.mean()
     norm = float(np.linalg.norm(centred)) if np.ptp(y) else 0.0
-    pool = new_pool(X, centred / (norm or np.inf), settings, seed, within, directions)
-    breeding = 2 * (settings.population + 1)
-    members = np.zeros(breeding + settings.front_nodes + 1, MEMBER)
-    members["fitness"] = np.inf
-    finalists = np.arange(settings.population)
-    if settings.front_nodes:
-        finalists = np.arange(breeding, len(members))
+    pool = new_pool(X, centred / (norm or np.inf), settings, seed)
+    members = np.zeros(2 * (settings.population + 1), MEMBER)
+    finalists = members[: settings.population]
     weights, scratch = np.zeros((len(finalists), settings.max_genes)), np.empty(len(y))
     at_once = max(1, _WORK_AT_ONCE // (settings.population * max(len(y), 100)))
     is_first = not advance.overloads  # type: ignore[attr-defined]
     for _ in range(0, settings.generations, at_once):
         checkpoint()
-        advance(tuple(pool), members, at_once, finalists, weights, scratch)
+        advance(tuple(pool), members, at_once, weights, scratch)
     if is_first:
         with suppress(OSError):
             _compiled_mark().touch()
-    errors = members["error"][finalists]
+    errors = finalists["error"]
     return Finalists(
         rmse=np.where(np.isinf(errors), np.inf, np.sqrt(np.minimum(errors, 2) / len(y)) * norm),
         candidates=int(pool.run["candidates"]),
-        members=members[finalists],
+        members=finalists,
         nodes=pool.nodes[: pool.run["node_count"]].copy(),
         weights=weights * norm,
         target_mean=float(y.mean()),

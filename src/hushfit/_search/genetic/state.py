@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hushfit._search.genetic.compiling import Record
 from hushfit._search.genetic.settings import Settings
 from hushfit.arrays import Floats
-from hushfit.formula import Operator, WorkingRange
+from hushfit.formula import Operator
 
 Records = NDArray[Any]
 
@@ -45,17 +45,11 @@ NODE = _record(
     mean="f8",
     inverse_norm="f8",  # Of the centred output; 0 for a gene that does not vary.
     target_correlation="f8",
-    low="f8",  # From here on, only in a guarded search.
-    high="f8",
-    rises="i8",  # One bit for each input with which the output may rise.
-    falls="i8",
     new_id="i4",
 )
 SLOT = _record(node="i4", pins="i2", recent="i2")
 MEMO = _record(key="u8", value="f8")
-MEMBER = _record(
-    fitness="f8", error="f8", count="i4", size="i4", complexity="i4", genes=f"{MAX_GENES}i4"
-)
+MEMBER = _record(error="f8", count="i4", complexity="i4", genes=f"{MAX_GENES}i4")
 _NUMBERS = {field.name: field.type for field in fields(Settings) if field.type in (int, float)}
 RUN = _record(
     **_NUMBERS,
@@ -63,9 +57,6 @@ RUN = _record(
     operator_count=int,
     elites=int,
     inputs=int,
-    guarded=bool,
-    must_not_fall=int,
-    must_not_rise=int,
     random="u8",
     generation=int,
     candidates=int,
@@ -96,14 +87,7 @@ class Pool(NamedTuple):
     """A cache of correlations of gene pairs, and of errors of whole candidates."""
 
 
-def new_pool(
-    X: Floats,
-    y: Floats,
-    settings: Settings,
-    seed: int,
-    within: WorkingRange | None,
-    directions: tuple[int, ...],
-) -> Pool:
+def new_pool(X: Floats, y: Floats, settings: Settings, seed: int) -> Pool:
     """`y` is centred and of unit length, or all zero."""
     rows, inputs = X.shape
     run: Record = np.zeros(1, RUN)[0]
@@ -113,22 +97,16 @@ def new_pool(
     run["operator_count"] = len(settings.operators)
     bred = floor(round((1 - settings.elite_fraction) * settings.population, 9))
     run["elites"] = settings.population - bred
-    run["inputs"], run["random"], run["guarded"] = inputs, seed, within is not None
-    run["must_not_fall"] = sum(1 << k for k, sign in enumerate(directions) if sign > 0)
-    run["must_not_rise"] = sum(1 << k for k, sign in enumerate(directions) if sign < 0)
+    run["inputs"], run["random"] = inputs, seed
     run["node_count"] = run["clock_hand"] = fixed = FIRST_INPUT + inputs
 
-    first_depth = min(settings.max_depth, settings.first_depth)
-    living = (settings.population + settings.front_nodes) * settings.max_genes * 2**first_depth
+    living = settings.population * settings.max_genes * 2**settings.max_depth
     capacity = 1 << (8 * living + 2 * fixed).bit_length()
     nodes = np.empty(capacity, NODE)
     nodes[:fixed] = np.zeros(1, NODE)
     leaves = nodes[:fixed]
     leaves["kind"], leaves["slot"], leaves["status"][NOTHING] = INPUT, np.arange(fixed), INVALID
     leaves["size"] = leaves["depth"] = leaves["complexity"] = 1
-    if within is not None:
-        leaves["low"][FIRST_INPUT:], leaves["high"][FIRST_INPUT:] = within.lower, within.upper
-        leaves["rises"][FIRST_INPUT:][: len(directions)] = 1 << np.arange(len(directions))
 
     in_use_at_once = settings.max_genes + 3 * settings.max_depth
     slot_count = fixed + max(4 * in_use_at_once, min(512, _OUTPUT_BYTES // (8 * rows)))

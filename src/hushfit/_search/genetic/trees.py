@@ -3,7 +3,6 @@
 import numpy as np
 
 from hushfit._search.genetic.compiling import inlined, kernel, wide
-from hushfit._search.genetic.guard import guard
 from hushfit._search.genetic.randomness import GOLDEN, below, scramble, uniform
 from hushfit._search.genetic.state import (
     CONSTANT,
@@ -57,8 +56,6 @@ def _intern(pool: Pool, kind: int, a: int, b: int, c: int, constant: float) -> i
         depth = max(depth, argument.depth)
         complexity += argument.complexity
     node.size, node.depth, node.complexity = size, depth + 1, complexity + size
-    if pool.run.guarded:
-        guard(node, pool.nodes[a], pool.nodes[b], pool.nodes[c])
     return int(new)
 
 

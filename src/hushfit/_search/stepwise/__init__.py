@@ -1,7 +1,9 @@
-"""A stepwise search for sums of products of simple factors, with their constants tuned."""
+"""Stepwise regression on sums of products, with a shape for each variable."""
 
-from hushfit._search.stepwise.factors import Domain, Vocabulary
+from hushfit._search.stepwise.factors import Vocabulary
+from hushfit._search.stepwise.fits import Fit, Objective
 from hushfit._search.stepwise.searching import Stepwise
-from hushfit._search.stepwise.sums import Goal, Sum
+from hushfit._search.stepwise.variables import Variable
+from hushfit._search.stepwise.writing import write
 
-__all__ = ["Domain", "Goal", "Stepwise", "Sum", "Vocabulary"]
+__all__ = ["Fit", "Objective", "Stepwise", "Variable", "Vocabulary", "write"]

@@ -13,7 +13,6 @@ from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import ThreadpoolController
 
 from hushfit.errors import HushfitError
-from hushfit.threads import Threads
 
 Result = TypeVar("Result")
 
@@ -86,7 +85,7 @@ def run_tasks(
         with _thread_pools().limit(limits=1):
             pool = Parallel(
                 n_jobs,
-                cluster or Threads(),
+                cluster or "threading",
                 return_as="generator",
                 batch_size=1,
                 pre_dispatch="all",

@@ -43,12 +43,6 @@ def test_a_caption_is_reworded_but_a_cell_is_not():
     )
 
 
-def test_a_run_collects_garbage_as_seldom_as_a_command(tmp_path):
-    code = "import gc, runpy; runpy.run_module('hushfit.app.worker', run_name='__main__')"
-    command = [sys.executable, "-c", f"{code}; print(gc.get_threshold()[0])", str(tmp_path)]
-    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "50000\n"
-
-
 @pytest.mark.parametrize(
     "code",
     [

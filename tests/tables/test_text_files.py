@@ -179,3 +179,10 @@ def test_readers_are_imported_only_when_needed():
         "assert not {'clevercsv', 'openpyxl', 'python_calamine', 'scipy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_central_european_file_that_is_no_western_one_is_read(save):
+    assert read_table(save("Hrúbka;Pevnosť\n1,5;2", encoding="cp1250")).labels == (
+        "Hrúbka",
+        "Pevnosť",
+    )

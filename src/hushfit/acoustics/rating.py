@@ -144,6 +144,11 @@ def rate(frequencies_hz: ArrayLike, values_db: ArrayLike) -> Rating:
         the values are taken for octave bands.
     values_db : (bands,) or (n, bands)
         R, with NaN for a band that was not measured.
+
+    Examples
+    --------
+    >>> hushfit.rate([125, 250, 500, 1000, 2000], [14, 23, 30, 33, 34]).rw
+    32
     """
     try:
         frequencies = np.asarray(frequencies_hz, dtype=float)

@@ -26,6 +26,7 @@ from hushfit.model.calibrating import calibrated, guarded
 from hushfit.model.predictors import Equation
 from hushfit.model.recipes import as_recipes, labels_of, refuse_gaps
 from hushfit.tables import Dataset
+from hushfit.tables.cells import levels_of
 from hushfit.tables.grouping import find_grouping
 from hushfit.validation import folds_of
 from hushfit.validation.cross_validation import Trial, cross_validate
@@ -152,7 +153,7 @@ def _column(label: str, series: Any) -> Column:
     try:
         np.asarray(series, dtype=np.float64)
     except ValueError:
-        levels = tuple(sorted({str(cell) for cell in series}))
+        levels = levels_of(series)
         if 2 * len(levels) > len(series):
             raise HushfitError(
                 f"Column {label!r} holds text, but its values seldom recur, so it is no category. "

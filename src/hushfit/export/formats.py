@@ -8,7 +8,7 @@ from hushfit.export.identifiers import claim, identifier
 from hushfit.export.languages import MATLAB, PYTHON, C, Language
 from hushfit.export.wording import bounds, warnings_of, working_range
 from hushfit.formula.printing import legend, to_latex, to_mathml, to_text
-from hushfit.model import Model
+from hushfit.model import Fitted, Model, as_model
 from hushfit.model.acoustic.spectrum import SpectrumModel
 
 
@@ -50,11 +50,12 @@ _SUFFIXES = {
 FORMATS = tuple(_SUFFIXES)
 
 
-def export(model: Model, to: str, *, name: str = "") -> tuple[str, str | bytes]:
+def export(model: Model | Fitted, to: str, *, name: str = "") -> tuple[str, str | bytes]:
     """A file name and its content, for one of `FORMATS`. Only the workbook is bytes.
 
     The file is called `name`, or as near to that as its language allows.
     """
+    model = as_model(model)
     if to not in FORMATS:
         raise HushfitError(f"There is no export to {to!r}. Choose from {', '.join(FORMATS)}.")
     if isinstance(model, SpectrumModel):

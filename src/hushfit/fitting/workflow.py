@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from hushfit.arrays import Floats, Integers
+from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.baselines import Baseline, baselines, unfitted_terms
 from hushfit.estimators.choices import FAMILIES
@@ -20,11 +21,13 @@ from hushfit.fitting.settings import FitSettings
 from hushfit.fitting.verdicts import reconsidered, verdicts, with_cautions
 from hushfit.formula import Formula
 from hushfit.limits import MAX_SHORTER_FORMULAS
+from hushfit.measurements.panels import load_dataset
 from hushfit.model.bounds import Bounds
 from hushfit.model.calibrating import calibrated, guarded, tested
 from hushfit.model.predictors import Equation
 from hushfit.parallel import Progress, no_progress
-from hushfit.tables import Dataset
+from hushfit.tables import Dataset, Roles
+from hushfit.tables.frames import Tables
 from hushfit.validation import (
     HeldOut,
     reading_scatter,
@@ -40,13 +43,41 @@ DEFAULTS = FitSettings()
 
 
 def fit(
-    dataset: Dataset,
+    dataset: Dataset | Tables,
     settings: FitSettings = DEFAULTS,
     *,
+    target: str | tuple[str, ...] | None = None,
     n_jobs: int | None = 1,
     progress: Progress = no_progress,
 ) -> FitResult:
-    """Fit each of the dataset's results. It depends on `settings.seed`, but not on `n_jobs`."""
+    """Find a formula for each result of a table, and test it on rows that it never saw.
+
+    Parameters
+    ----------
+    dataset : path, list of paths, data frame or Dataset
+        The specimens. For more say in how they are read, pass what `load_dataset` gives.
+    settings : FitSettings
+        The kind of formula, its limits and the seed.
+    target : str or tuple of str, optional
+        The results to fit, the main one first. By default, all that are found.
+    n_jobs : int
+        Cores to use, or -1 for all. The result does not depend on it.
+
+    Returns
+    -------
+    FitResult
+        Its `formula`, its `model`, and the scores in `held_out`.
+
+    Examples
+    --------
+    >>> result = hushfit.fit("samples/panels_simulated.csv", target="Rw")
+    >>> result.model.target.label, result.has_skill
+    ('Rw (dB)', True)
+    """
+    if not isinstance(dataset, Dataset):
+        dataset = load_dataset(dataset, Roles(target=target))
+    elif target:
+        raise HushfitError("A dataset has its results already. Name them as it is loaded.")
     own_settings = [settings, *[settings.for_another_result()] * len(dataset.others)]
     folds = shared_folds(dataset.results, seed=settings.seed)
     plans = list(map(_Plan, dataset.results, own_settings, folds))

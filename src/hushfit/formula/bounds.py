@@ -92,7 +92,7 @@ def _bound_operation(
         if b0 > 0 or b1 < 0:
             corners = (a0 / b0, a0 / b1, a1 / b0, a1 / b1)
             low, high = min(corners), max(corners)
-    else:
+    elif operator == Operator.POWER or operator == Operator.SQUARE or operator == Operator.CUBE:
         whole = b0 == b1 and b0 == np.floor(b0)
         spans_zero = a0 <= 0 <= a1
         if (a0 >= 0 or whole) and (b0 > 0 or not spans_zero):

@@ -81,6 +81,21 @@ class Formula:
 
         return to_text(self)
 
+    def to_latex(self, digits: int | None = None) -> str:
+        """The formula for a LaTeX display, with every digit or with so many."""
+        from hushfit.formula.printing import to_latex
+
+        return to_latex(self, digits)
+
+    def _repr_html_(self) -> str:
+        """A notebook typesets this."""
+        from hushfit.formula.printing import to_mathml
+
+        return to_mathml(self)
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.to_latex()}$$"
+
     @property
     def columns(self) -> tuple[Column, ...]:
         """The inputs, and then the derived ones."""

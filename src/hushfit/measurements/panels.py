@@ -1,9 +1,8 @@
 """Tables as datasets, with what acoustics adds: bands rated, and each specimen's surface mass."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from itertools import compress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,7 @@ from hushfit.measurements.level_tables import refuse_mistaken_bands, refuse_room
 from hushfit.measurements.rated_tables import holds_insulation, with_ratings
 from hushfit.tables import Dataset, Description, ReadOptions, Roles, Table, is_rw
 from hushfit.tables.deriving import check_derived, describe_with_derived
+from hushfit.tables.frames import Tables, as_files
 from hushfit.tables.grid import DETECT
 from hushfit.tables.naming import excluded_rows, find_columns
 from hushfit.tables.roles import AUTOMATIC
@@ -52,15 +52,36 @@ class Panels(Dataset):
 
 
 def load_dataset(
-    paths: Iterable[str | Path],
+    paths: Tables,
     roles: Roles = AUTOMATIC,
     options: ReadOptions = DETECT,
     *,
     area_m2: float | None = None,
     spectrum: bool = False,
 ) -> Dataset:
-    """Any table's files, stacked or joined, as a dataset; with `spectrum`, its `whole_spectra`."""
-    dataset = make_dataset(read_tables(paths, options, spectrum=spectrum), roles, area_m2=area_m2)
+    """Read specimens as the commands do.
+
+    Parameters
+    ----------
+    paths : path, list of paths or data frame
+        Several tables are stacked, or joined on the specimens' names.
+    roles : Roles
+        What to use in place of the columns' detected roles.
+    options : ReadOptions
+        What to use in place of the detected sheet, separator and so on.
+    area_m2 : float, optional
+        The test window of a table of Rw.
+    spectrum : bool
+        Whether to keep only the bands that every specimen has, for a model of spectra.
+
+    Examples
+    --------
+    >>> hushfit.load_dataset("samples/panels_simulated.csv").X.shape
+    (27, 3)
+    """
+    with as_files(paths) as files:
+        table = read_tables(files, options, spectrum=spectrum)
+    dataset = make_dataset(table, roles, area_m2=area_m2)
     return whole_spectra(dataset) if spectrum else dataset
 
 

@@ -46,7 +46,18 @@ def _record(model: Model) -> ModelFile:
 
 
 def load(source: str | PathLike[str]) -> Model:
-    """Open a model file, the folder that holds one, or the built-in "rubber-pu"."""
+    """Open a model.
+
+    Parameters
+    ----------
+    source : str or path
+        A model file, the folder that holds one, or the built-in "rubber-pu".
+
+    Examples
+    --------
+    >>> hushfit.load("rubber-pu").predict([[35, 750, 600]]).round(1)
+    array([15.9])
+    """
     if source == rubber_pu.NAME:
         return rubber_pu.MODEL
     try:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -48,7 +49,14 @@ class Shorter:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Model:
-    """The model of one result. That of the main result also holds those of the `others`."""
+    """The model of one result. That of the main result also holds those of the `others`.
+
+    Examples
+    --------
+    >>> model = hushfit.load("rubber-pu")
+    >>> model.predict_interval([[35, 915, 1340]]).round(1)
+    array([[31.8, 35.3]])
+    """
 
     method: str
     """How the formula was found: "formula", "multigene", "quadratic" and so on."""
@@ -132,6 +140,21 @@ class Model:
         from hushfit.model.file import save
 
         save(self, path)
+
+
+class Fitted(Protocol):
+    """An estimator that has been fitted."""
+
+    @property
+    def model_(self) -> Model: ...
+
+
+def as_model(source: Model | Fitted) -> Model:
+    if isinstance(source, Model):
+        return source
+    if not hasattr(type(source), "model_"):
+        raise TypeError(f"Give a model or a fitted estimator, not a {type(source).__name__}.")
+    return source.model_
 
 
 @dataclass(frozen=True, eq=False)

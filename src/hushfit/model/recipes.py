@@ -8,6 +8,7 @@ import numpy as np
 from hushfit.arrays import Floats
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
+from hushfit.tables.cells import folded, level_positions
 
 # How the empty cells of NumPy, pandas and Polars print.
 _GAPS = frozenset({"nan", "None", "<NA>", "NaT"})
@@ -47,8 +48,11 @@ def _values(series: Any, column: Column) -> Floats:
     if not column.levels:
         return np.asarray(series, dtype=np.float64)
     refuse_gaps(series, f"column {column.label!r}")
-    positions = {level: float(position) for position, level in enumerate(column.levels)}
-    if unknown := sorted({str(cell) for cell in series} - positions.keys()):
+    # An exact spelling wins, since a saved model may tell levels apart by their case alone.
+    known = level_positions(column.levels)
+    positions = {text: known.get(folded(text)) for text in set(map(str, series))}
+    positions |= {level: float(position) for position, level in enumerate(column.levels)}
+    if unknown := sorted(text for text, position in positions.items() if position is None):
         raise HushfitError(
             f"Column {column.label!r} holds {unknown[0]!r}, but the model knows only "
             f"{list(column.levels)}."

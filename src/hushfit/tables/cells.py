@@ -231,3 +231,14 @@ def _settle(cells: Sequence[str], expected: str | None) -> Floats:
         marks = [expected] if fits(expected, _CREDIBLE) or not marks else []
     values[doubtful] = readings[marks[0]][doubtful] if len(marks) == 1 else np.nan
     return values
+
+
+def levels_of(cells: Iterable[object]) -> tuple[str, ...]:
+    """A category's levels in order, each as it is first spelt: PU and pu are one."""
+    spellings = {folded(cell): cell for cell in reversed(list(map(str, cells)))}
+    return tuple(spellings[level] for level in sorted(spellings))
+
+
+def level_positions(levels: Sequence[str]) -> dict[str, float]:
+    """By `folded` spelling."""
+    return {folded(level): float(position) for position, level in enumerate(levels)}

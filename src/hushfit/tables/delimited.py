@@ -14,8 +14,8 @@ from hushfit.tables.cells import is_number
 from hushfit.tables.sheet import Row, Sheet, filled_rows
 
 DELIMITERS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
-# With cp1250 among them, the commonest unit in a Western file, kg/m³, is often read as kg/mł.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# The first that fits is taken. The library's own favourite often reads kg/m³ as kg/mł.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1250"]
 _SAMPLE_CHARACTERS = 4_000
 _NUMBER_AFTER_COMMA = re.compile(r',"?[-−]?\d')
 _NUMBER_AFTER_SEMICOLON = re.compile(r'(?<!,)[;\t] *"?[-−]?[\d.]+(?:,\d+)?"? *(?:[;\t]|$)')
@@ -51,7 +51,6 @@ def _unprotected(cell: str) -> str:
 def _detect_encoding(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # Numbers and units look like noise to the library, so its own ranking is not used.
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
     return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 

@@ -9,7 +9,15 @@ from hushfit._core.units import units_differ
 from hushfit.arrays import Flags, Floats
 from hushfit.columns import Column, find_column, simplified
 from hushfit.errors import TableError
-from hushfit.tables.cells import MARKS, Notation, folded, is_ambiguous, to_number, to_numbers
+from hushfit.tables.cells import (
+    MARKS,
+    Notation,
+    folded,
+    is_ambiguous,
+    level_positions,
+    to_number,
+    to_numbers,
+)
 from hushfit.tables.kinds import words
 from hushfit.tables.quantities import share_of
 from hushfit.tables.table import Field, Table
@@ -98,7 +106,7 @@ def read_field(field: Field, column: Column, checked: Flags) -> Floats:
     if not column.levels:
         field.take(np.flatnonzero(checked & np.isnan(field.values))).numbers()
         return field.values
-    positions = _level_positions(column)
+    positions = level_positions(column.levels)
     values = np.array([positions.get(folded(cell), math.nan) for cell in field.cells])
     for row in np.flatnonzero(np.isnan(values) & ~field.missing & checked).tolist():
         raise TableError(field.place(row), f": {_unknown_level(field.cells[row], column)}")
@@ -109,7 +117,7 @@ def parse_value(text: str, column: Column) -> float:
     """One typed value: a level's position, or a number. A lone point is a decimal point."""
     text = text.strip()
     if column.levels:
-        if (position := _level_positions(column).get(folded(text))) is None:
+        if (position := level_positions(column.levels).get(folded(text))) is None:
             raise TableError(f"{column.label}: {_unknown_level(text, column)}")
         return position
     number = text.removesuffix(column.unit).strip()
@@ -156,10 +164,6 @@ def _check_unit(known: str, label: str, where: str, expected_by: str) -> None:
             f"{where} has {label!r}, but {expected_by} has {known!r}. Units are not converted: "
             f"give the values in {Column(known).unit}, and name the column so."
         )
-
-
-def _level_positions(column: Column) -> dict[str, float]:
-    return {folded(level): float(position) for position, level in enumerate(column.levels)}
 
 
 def _unknown_level(text: str, column: Column) -> str:

@@ -15,7 +15,7 @@ from hushfit.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_INPUTS, MAX_RESULTS, MIN_DISTINCT_ROWS
 from hushfit.tables.bounds import guess_bounds
-from hushfit.tables.cells import folded
+from hushfit.tables.cells import levels_of
 from hushfit.tables.description import (
     ANOTHER_RESULT,
     Description,
@@ -294,15 +294,14 @@ def _result(variable: Variable, field: Field, named: Named) -> ResultColumn:
 def _levels(field: Field, kind: Kind) -> tuple[str, ...]:
     if kind is Kind.NUMBER or 2 * np.isfinite(field.values).sum() >= len(field.values):
         return ()
-    spellings = {folded(cell): str(cell) for cell in reversed(field.cells)}
-    if len(spellings) > MAX_INPUTS:
+    if len(levels := levels_of(field.cells)) > MAX_INPUTS:
         raise TableError(
-            f"{field.label!r} has {len(spellings):,} different texts, over the limit of "
+            f"{field.label!r} has {len(levels):,} different texts, over the limit of "
             f"{MAX_INPUTS} levels for a category. Leave it out of ",
             Parameter("inputs"),
             ".",
         )
-    return tuple(spellings[level] for level in sorted(spellings))
+    return levels
 
 
 def _parts(variable: Variable) -> dict[str, Any]:

@@ -30,7 +30,6 @@ def test_scikit_learn_checks(estimator, check):
 @both
 @pytest.mark.parametrize("integers", ["int16", "Int64"])
 def test_integers_give_what_floats_give(estimator, integers, frame):
-    # Peer fault 14.
     X, y = frame
     expected = estimator().fit(X.astype(float), y)
     assert estimator().fit(X.astype(integers), y).formula_ == expected.formula_
@@ -39,7 +38,6 @@ def test_integers_give_what_floats_give(estimator, integers, frame):
 
 @both
 def test_columns_are_matched_by_name(estimator, frame):
-    # Peer fault 7.
     X, y = frame
     model = estimator().fit(X, y)
     assert_array_equal(model.predict(X[X.columns[::-1]]), model.predict(X))
@@ -65,7 +63,6 @@ def test_a_column_of_names_is_refused(frame):
 
 @both
 def test_a_constant_target_gives_the_constant(estimator):
-    # Peer fault 12.
     X = np.arange(40.0).reshape(20, 2)
     model = estimator().fit(X, np.full(20, 12.0))
     assert model.formula_.nodes == 0
@@ -74,7 +71,6 @@ def test_a_constant_target_gives_the_constant(estimator):
 
 @both
 def test_rows_out_of_range_are_held_with_a_warning_and_the_rest_kept(estimator):
-    # Peer fault 11.
     a = np.arange(10.0, 41)[:, None]
     model = estimator().fit(a, np.sqrt(a[:, 0] - 10))
     with pytest.warns(ExtrapolationWarning, match="2 of 3 rows"):

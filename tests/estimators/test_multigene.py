@@ -36,7 +36,6 @@ def test_the_front_is_what_no_candidate_dominates(panels):
 
 
 def test_stored_errors_are_those_of_the_predictions():
-    # Peer fault 3.
     a = np.arange(1.0, 31)[:, None]
     y = 5000 + a[:, 0] / 1000
     model = MultigeneRegressor().fit(a, y)
@@ -47,7 +46,6 @@ def test_stored_errors_are_those_of_the_predictions():
 
 
 def test_the_seed_decides_the_result_and_the_workers_do_not(panels):
-    # Peer fault 9.
     one, two, three = (MultigeneRegressor(random_state=7, n_jobs=n).fit(*panels) for n in (1, 2, 3))
     assert one.formula_ == two.formula_ == three.formula_
     assert_array_equal(one.population_.rmse, three.population_.rmse)

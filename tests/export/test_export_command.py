@@ -54,7 +54,6 @@ def test_an_unknown_format_is_refused_with_the_choices():
 
 
 def test_every_export_works_without_an_algebra_library():
-    # Peer fault 26.
     script = (
         "import sys; sys.modules['sympy'] = None; import hushfit.export as e, hushfit;"
         "print(sum(bool(e.export(hushfit.load('rubber-pu'), to)[1]) for to in e.FORMATS))"

@@ -144,11 +144,9 @@ def make_cases():
         ),
         "only a category": case(formula([Column("kind", ("1", "2"))], (1.0, halves))),
         "constant": case(formula("a")),
-        # Peer fault 1.
         "small weight": case(
             formula("a", (4e-5, SQUARE(a)), intercept=3.0, within=(500.0, 1100.0))
         ),
-        # Peer fault 2.
         **{
             f"undefined {gene.operator.name}": case(
                 formula("ab", (1.0, gene), within=(-9.0, 800.0)),
@@ -156,7 +154,6 @@ def make_cases():
             )
             for gene in (LOG(a), DIVIDE(b, a), SQUARE(SQRT(a)), POWER(a, b), EXP(a))
         },
-        # Peer faults 4 and 5.
         "names of functions": case(
             weighted_sum(["N", "exp", "lambda", "x2", "x1", "glue dose", "glue_dose", "2", "end"])
         ),

@@ -37,7 +37,6 @@ def test_bounds_of_one_operator_are_tight():
 
 
 def test_operators_are_not_protected(formula_of):
-    # Peer fault 2.
     X = np.array([[-2.0, 1, 0], [0, 1, 0]])
     assert np.isnan(formula_of(Operator.LOG(Input(0))).evaluate(X)).all()
     ratio = formula_of(Operator.DIVIDE(Input(1), Input(0)))

@@ -56,7 +56,6 @@ def _read_back(text, **inputs):
 
 
 def test_printed_text_computes_what_the_formula_does(formula_of):
-    # Peer fault 1.
     rng = np.random.default_rng(0)
     X = rng.uniform(0.2, 2, (5, 3))
     compared = 0
@@ -81,7 +80,6 @@ def test_a_formula_with_no_terms_is_its_intercept(formula_of):
 
 
 def test_units_go_to_the_legend(formula_of):
-    # Peer fault 6.
     labels = ("fines %", "density (kg/m³)", "unused (mm)")
     formula = formula_of(a, (2.0, b), labels=labels, target="Rw (dB)")
     assert str(formula) == 'Rw = "fines %" + 2*density'

@@ -21,7 +21,6 @@ def root_model():
 
 
 def test_rows_with_no_sound_number_are_flagged_and_the_others_kept(root_model):
-    # Peer fault 11.
     answers = root_model.answer([[5], [26], [1e300], [np.nan]])
     assert_array_equal(answers.predicted, [np.nan, 4, np.nan, np.nan])
     reasons = ["no finite value", "", "above the working range", "is empty"]
@@ -39,7 +38,6 @@ def test_extrapolating_gives_the_held_value_and_marks_it(root_model):
 
 
 def test_too_few_rows_give_no_interval_and_say_how_many_are_needed():
-    # Peer fault 21.
     model = RegressionFamily().fit(A[:8], np.sin(A[:8, 0])).model_
     answers = model.answer(A[:1], level=0.95)
     assert np.isfinite(answers.predicted[0])
@@ -49,7 +47,6 @@ def test_too_few_rows_give_no_interval_and_say_how_many_are_needed():
 
 
 def test_columns_are_matched_by_name_and_a_missing_one_is_named(model, frame):
-    # Peer faults 5 and 7.
     expected = model.formula_.evaluate(model.specimens.X)
     assert_allclose(model.predict(frame[["Binder", "glue_dose", "glue dose"]]), expected)
     with pytest.raises(HushfitError, match=r"lacks the columns \['glue_dose'\]"):

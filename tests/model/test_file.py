@@ -28,7 +28,6 @@ def edited(model, path, value):
 
 
 def test_a_saved_model_opens_anywhere_and_answers_identically(model, frame, tmp_path):
-    # Peer fault 23.
     model.save(tmp_path / "old" / "model.json")
     shutil.move(tmp_path / "old" / "model.json", tmp_path)
     (tmp_path / "old").rmdir()
@@ -62,7 +61,7 @@ def test_the_built_in_model_can_be_saved_too():
 
 
 def test_a_format_1_file_predicts_as_it_did_when_written():
-    # Peer fault 22. The file is a quadratic fit to the simulated panels. Never regenerate it.
+    # The file is a quadratic fit to the simulated panels. Never regenerate it.
     recipes = [[35, 750, 600], [0, 900, 380], [100, 915, 1340]]
     pinned = [15.026036077289088, 17.04361692048265, 30.457141853798888]
     assert_allclose(hushfit.load(FORMAT_1).predict(recipes), pinned, rtol=1e-12)
@@ -71,7 +70,6 @@ def test_a_format_1_file_predicts_as_it_did_when_written():
 
 
 def test_a_failed_save_leaves_the_earlier_model(model, tmp_path, monkeypatch):
-    # Peer fault 24.
     def disk_full(descriptor):
         raise OSError(28, "No space left on device")
 
@@ -95,7 +93,7 @@ FIRST_INPUT = ("formula", "inputs", 0)
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (("format_version",), 999, "format 999.*Upgrade"),  # Peer fault 22.
+        (("format_version",), 999, "format 999.*Upgrade"),
         (("format_version",), True, "not a model"),
         (("kind",), "hologram", "kind 'hologram'.*Upgrade"),
         (("surprise",), 1, "at surprise"),

@@ -88,7 +88,6 @@ def test_a_table_keeps_its_own_columns_and_every_row(table):
 
 
 def test_columns_are_found_by_name_in_any_order(fitted, table):
-    # Peer faults 5, 6 and 7.
     folder, frame = fitted
     result = predict(folder, table(frame.iloc[:, [2, 4, 1, 3, 0]].to_csv(index=False)))
     assert_allclose([float(row["predicted"]) for row in rows_of(result)], frame["y"])

@@ -95,7 +95,6 @@ def test_a_long_run_stays_within_its_pool_and_stays_right():
 
 
 def test_overflowing_candidates_rank_last():
-    # Peer fault 10.
     a = np.linspace(700, 900, 30)[:, None]
     settings = Settings(operators=(Operator.EXP, Operator.POWER, Operator.MULTIPLY), generations=3)
     rmse = search(a, a[:, 0] ** 2, settings, seed=0).rmse

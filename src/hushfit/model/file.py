@@ -13,10 +13,10 @@ from hushfit.errors import ModelFileError
 from hushfit.files import MODEL_FILE, write_files
 from hushfit.limits import MAX_UNPACKED_BYTES
 from hushfit.model.acoustic import rubber_pu
-from hushfit.model.acoustic.schema import SpectrumFile
 from hushfit.model.acoustic.spectrum import SpectrumModel
 from hushfit.model.model import Model
 from hushfit.model.schema import FORMAT_VERSION, FormulaFile, RubberPUFile
+from hushfit.model.spectrum_schema import SpectrumFile
 from hushfit.wording import printable
 
 ModelFile = Annotated[FormulaFile | SpectrumFile | RubberPUFile, Field(discriminator="kind")]

@@ -13,7 +13,6 @@ from hushfit.columns import Column
 from hushfit.formula.features import features_of
 from hushfit.model.acoustic import rubber_pu
 from hushfit.model.acoustic.panel import Panel
-from hushfit.model.acoustic.panel_schema import PanelRecord
 from hushfit.model.bounds import Bounds
 from hushfit.model.domain import NearSpecimens
 from hushfit.model.formula_schema import (
@@ -26,6 +25,7 @@ from hushfit.model.formula_schema import (
 )
 from hushfit.model.intervals import ConformalInterval, ErrorGrowth, Widening
 from hushfit.model.model import Model, Shorter
+from hushfit.model.panel_schema import PanelRecord
 from hushfit.model.predictors import Equation
 from hushfit.model.specimens import MOST_LANDMARKS, Neighbourhood, Specimens
 from hushfit.tables.dataset import Unmeasured

@@ -24,9 +24,9 @@ from hushfit.model.acoustic.curves import (
     Sheet,
 )
 from hushfit.model.acoustic.panel import Panel
-from hushfit.model.acoustic.panel_schema import Area, PanelRecord
 from hushfit.model.acoustic.spectrum import RatedCurves, SpectrumModel
 from hushfit.model.formula_schema import Bounded, Positive, Record, require
+from hushfit.model.panel_schema import Area, PanelRecord
 from hushfit.model.schema import Fitted
 
 _MOST_CENTRES = 2_000

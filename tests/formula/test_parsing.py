@@ -61,6 +61,12 @@ def test_other_names_are_constants_in_the_order_written():
     assert_allclose(evaluate(right, np.c_[X, [[2, 3, 4, 5]] * 2]), 2 * A + 3 / 4 + 5 + 2)
 
 
+def test_case_tells_a_constant_from_a_column_once_the_text_minds_it():
+    factors = [Column("A"), Column("B")]
+    assert parse_with_constants("a*A + b", factors)[1] == ("a", "b")
+    assert parse_with_constants("k*a + b", factors)[1] == ("k",)
+
+
 @pytest.mark.parametrize(
     ("text", "position", "words"),
     [

@@ -120,7 +120,7 @@ def test_latex_escapes_names_and_typesets_fractions(formula_of):
     formula = formula_of((4e-5, SQUARE(DIVIDE(a, b))), labels=("$x_1$ 5%", r"\input{a}"))
     assert to_latex(formula).splitlines()[1] == (
         r"y &= 4 \times 10^{-5} \cdot {\left(\frac{\text{"
-        r'"\$x\_1\$ 5\%"}}{\text{"\textbackslash{}\textbackslash{}input\{a\}"}}\right)}^{2}'
+        r"``\$x\_1\$ 5\%''}}{\text{``\textbackslash{}\textbackslash{}input\{a\}''}}\right)}^{2}"
     )
 
 

@@ -25,7 +25,7 @@ Y = 3 + 2 * X[:, 0] - X[:, 1] + RNG.normal(0, 0.3, 30)
 def test_the_band_of_a_line_is_the_textbook_one_until_the_refits_disagree():
     x, fit = X[:, 0], RegressionFamily().fit(X[:, :1], Y)
     (curve,) = certainty(
-        fit.formula_, fit.constants_, [fit.formula_] * 5, X[:, :1], Y, searched=False
+        fit.formula_, fit.constants_, [fit.formula_] * 5, X[:, :1], Y, given=None
     ).curves
     line = stats.linregress(x, Y)
     textbook = (
@@ -34,7 +34,7 @@ def test_the_band_of_a_line_is_the_textbook_one_until_the_refits_disagree():
     assert_allclose(curve.half_width, textbook)
     assert_allclose(curve.adjusted, Y)
     shifted = [replace(fit.formula_, intercept=line.intercept + by) for by in (-2, -1, 0, 1, 2)]
-    (wider,) = certainty(fit.formula_, fit.constants_, shifted, X[:, :1], Y, searched=False).curves
+    (wider,) = certainty(fit.formula_, fit.constants_, shifted, X[:, :1], Y, given=None).curves
     assert_allclose(wider.half_width, np.sqrt(4 / 5 * 10) * stats.t.ppf(0.975, 28))
 
 
@@ -49,7 +49,7 @@ def test_a_term_recurs_with_its_shape_and_sign_and_a_direction_with_any_shape():
             (Term(2, a),),
         )
     ]
-    sure = certainty(fit.formula_, fit.constants_, refits, X, Y, searched=True)
+    sure = certainty(fit.formula_, fit.constants_, refits, X, Y, given=None)
     assert sure.terms == {"x1": 3, "x2": 2}
     assert [(it.direction, it.agreeing) for it in sure.curves] == [("rises", 4), ("falls", 2)]
 

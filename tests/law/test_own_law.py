@@ -137,6 +137,7 @@ def test_a_derived_input_replaces_the_column_of_its_name_and_takes_in_a_constant
         (["--derive", "binder=2*binder"], "derived from itself"),
         (["--derive", "m=binder", "--derive", "m=density"], "derived twice"),
         (["--derive", "m=2"], "the same in every row"),
+        ([f"--derive=m{k + 1}=m{k}*m{k}" for k in range(40)] + ["--symbol=m0=Binder"], "100 parts"),
         (["--symbol", "2x=Density"], "cannot be a symbol"),
         (["--symbol", "d=Density", "--symbol", "d=Binder"], "already means"),
         (["--formula", "a*ln(binder-5)"], "has no value for row"),

@@ -24,6 +24,7 @@ def command(source: str, pick: int | None, out: Path | None, target: str | None)
       hushfit shorten results --pick 2 --out short
     """
     from hushfit.files import MODEL_FILE, write_run
+    from hushfit.formula.printing import to_text
     from hushfit.model.file import load, locate, to_json
     from hushfit.model.shortening import shortened, sizes
 
@@ -34,7 +35,7 @@ def command(source: str, pick: int | None, out: Path | None, target: str | None)
         listed = sizes(model.result(target) if target else model)
         for number, (formula, rmse) in enumerate(listed, start=1):
             name = f"Formula {number}" if number < len(listed) else "In use"
-            click.echo(f"{name}, held-out RMSE {rmse:.3g}:\n{formula}\n")
+            click.echo(f"{name}, held-out RMSE {rmse:.3g}:\n{to_text(formula, 6)}\n")
         notify(*([] if listed else ["This model keeps no shorter formula."]))
         return
     model = shortened(model, pick, target)

@@ -49,11 +49,12 @@ def certainty(
     X: Floats,
     y: Floats,
     *,
-    searched: bool,
+    given: Formula | None,
 ) -> Certainty:
-    """Each of the `refits` lacks one fold of the rows."""
+    """Each of the `refits` lacks one fold. `given` holds the terms that no search chose."""
     forms = [set(_forms(refit).values()) for refit in refits]
-    terms = _forms(formula).items() if searched else ()
+    fixed = set(_forms(given).values()) if given else set()
+    terms = [(gene, form) for gene, form in _forms(formula).items() if form not in fixed]
     return Certainty(
         equation=constants.law.text(formula.target),
         constants=constants,

@@ -103,8 +103,10 @@ def estimate_constants(law: Law, X: Floats, y: Floats) -> Constants:
 
 
 def _terms(law: Law) -> list[str]:
-    parts = [(columns_in(part), law.part_text(part)) for _, part in summands(law.expression)]
-    return [next(text for used, text in parts if index in used) for index in law.indices]
+    parts = [part for _, part in summands(law.expression)][::-1]
+    written = zip(parts, law.texts(parts), strict=True)
+    first = {index: text for part, text in written for index in columns_in(part)}
+    return [first[index] for index in law.indices]
 
 
 def _student(freedom: int) -> float:

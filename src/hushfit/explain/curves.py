@@ -14,6 +14,7 @@ from hushfit.formula.formula import with_derived
 
 MOST_ROWS_AVERAGED = 100
 MOST_POINTS = 400
+_MOST_SLOPES_AVERAGED = 10_000
 # A curve that goes back by less than this share of its height still just rises, or just falls.
 _LEAST_TURN = 0.1
 
@@ -45,7 +46,8 @@ def effect_curves(
     the refits, which also feels the choice of terms.
     """
     law, values = constants.law.solved(), with_derived(X, formula.derived)
-    averaged = values[sample_rows(len(y), MOST_ROWS_AVERAGED)]
+    affordable = _MOST_SLOPES_AVERAGED // (len(law.names) or 1) + 1
+    averaged = values[sample_rows(len(y), min(affordable, MOST_ROWS_AVERAGED))]
     shown = sample_rows(len(y), MOST_POINTS)
     residuals = (y - law.evaluate(values))[shown]
     rivals = [refit.over_columns() for refit in refits]

@@ -206,10 +206,12 @@ class _Plan:
 
         return [size(limits[int(pick)]) for pick in picks]
 
-    def _certainty(self, refits: Refits[FormulaEstimator]) -> Certainty:
+    def _certainty(self, refits: Refits[Any]) -> Certainty:
         final, others = refits.final, [refit.formula_ for refit in refits.by_fold]
-        X, y, searched = self.dataset.X, self.dataset.y, self.settings.chooses_terms
-        return certainty(final.formula_, final.constants_, others, X, y, searched=searched)
+        given = None if self.settings.chooses_terms else final.formula_
+        given = final.uncorrected_ if self.settings.correct else given
+        X, y = self.dataset.X, self.dataset.y
+        return certainty(final.formula_, final.constants_, others, X, y, given=given)
 
 
 def _title(settings: FitSettings) -> str:

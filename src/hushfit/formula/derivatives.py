@@ -44,17 +44,18 @@ def _forward(node: Expression, X: Floats, by: set[int]) -> tuple[Floats, dict[in
     result = FUNCTIONS[node.operator](*values)
     slopes: dict[int, Floats | float] = {}
     for position, (_, inner) in enumerate(arguments):
-        outer = _partial(node.operator, position, values, result) if inner else 0.0
-        for index, slope in inner.items():
+        if inner and node.operator not in (Operator.ADD, Operator.ADD3):
+            outer = _partial(node.operator, position, values, result)
             # sqrt(a*x) is infinitely steep at x = 0, yet `a` does not move it there.
-            slopes[index] = slopes.get(index, 0.0) + np.where(slope == 0, 0.0, outer * slope)
+            inner = {k: np.where(slope == 0, 0.0, outer * slope) for k, slope in inner.items()}
+        slopes |= {k: slopes[k] + slope if k in slopes else slope for k, slope in inner.items()}
     return result, slopes
 
 
 def _partial(
     operator: Operator, position: int, values: list[Floats], result: Floats
 ) -> Floats | float:
-    """The derivative of an operation by one of its arguments."""
+    """The derivative of any operation but a sum, by one of its arguments."""
     a, b = values[0], values[-1]
     match operator:
         case Operator.SQUARE:
@@ -73,4 +74,4 @@ def _partial(
             return -result / b if position else 1 / b
         case Operator.POWER:
             return np.where(a == 0, 0.0, result * np.log(a)) if position else b * a ** (b - 1)
-    return -1.0 if operator == Operator.SUBTRACT and position else 1.0
+    return -1.0 if position else 1.0

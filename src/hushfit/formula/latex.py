@@ -50,7 +50,8 @@ def latex_text(text: str) -> str:
 def latex_name(name: str) -> str:
     """For math mode: m, ρ, rho, T0 and f_c as symbols, and any other name as text."""
     if not is_symbol(name):
-        return rf"\text{{{latex_text(name)}}}"
+        text = re.sub(r'^"(.*)"$', r"``\1''", latex_text(name))
+        return rf"\text{{{text}}}"
     letter, word, digits = _SYMBOL.findall(name)[0]
     base = _SPELT_OUT.get(letter) or _MATH.get(letter, letter)
     subscript = digits or (word and rf"\text{{{latex_text(word)}}}")

@@ -27,7 +27,7 @@ from hushfit.formula.expression import (
 )
 from hushfit.formula.formula import Formula, Term
 from hushfit.formula.parsing import parse_with_constants
-from hushfit.formula.printing import gene_text
+from hushfit.formula.printing import gene_text, gene_texts
 from hushfit.formula.symbols import symbols
 from hushfit.limits import MAX_LAW_CONSTANTS
 from hushfit.wording import abridged
@@ -93,10 +93,11 @@ class Law:
     def text(self, target: Column) -> str:
         """The equation, with the constants by name."""
         left = gene_text(_left_sides(Input(0))[self.response], [target])
-        return f"{left} = {self.part_text(self.expression)}"
+        return f"{left} = {self.texts([self.expression])[0]}"
 
-    def part_text(self, part: Expression) -> str:
-        return gene_text(part, [*self.columns, *map(Column, self.names)], digits=6)
+    def texts(self, parts: Sequence[Expression]) -> list[str]:
+        """Parts of the expression, with the constants by name."""
+        return gene_texts(parts, [*self.columns, *map(Column, self.names)], digits=6)
 
     def as_formula(self, blank: Formula) -> Formula:
         """`blank`, a formula over the same columns, with this law's terms and values."""

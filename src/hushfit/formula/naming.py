@@ -1,7 +1,6 @@
 """Names for the fitted constants of a formula that was found."""
 
 from dataclasses import replace
-from functools import reduce
 from itertools import count, islice
 
 from hushfit.formula.counting import fitted_constants
@@ -45,7 +44,7 @@ def with_names(formula: Formula, *, inner: bool, of_logarithm: bool = False) -> 
     fresh = (name for number in count() if (name := f"b{number}") not in taken)
     law = Law(
         columns=formula.columns,
-        expression=reduce(Operator.ADD, parts),
+        expression=_sum(parts),
         names=tuple(islice(fresh, len(values))),
         values=tuple(values),
     )
@@ -53,3 +52,9 @@ def with_names(formula: Formula, *, inner: bool, of_logarithm: bool = False) -> 
         return law
     law = replace(law, response="ln")
     return law if of_logarithm else law.solved()
+
+
+def _sum(parts: list[Expression]) -> Expression:
+    """By halves, since a regression's thousand terms in a chain would pass the recursion limit."""
+    half = len(parts) // 2
+    return Operator.ADD(_sum(parts[:half]), _sum(parts[half:])) if half else parts[0]

@@ -156,7 +156,13 @@ def to_mathml(formula: Formula, digits: int | None = None) -> str:
 
 def gene_text(expression: Expression, inputs: Sequence[Column], digits: int | None = None) -> str:
     """One gene or subtree as text."""
-    return _renderer(_TEXT, inputs, symbols(inputs), digits).expression(expression)
+    return gene_texts([expression], inputs, digits)[0]
+
+
+def gene_texts(
+    expressions: Sequence[Expression], inputs: Sequence[Column], digits: int | None = None
+) -> list[str]:
+    return list(map(_renderer(_TEXT, inputs, symbols(inputs), digits).expression, expressions))
 
 
 def legend(formula: Formula) -> list[str]:

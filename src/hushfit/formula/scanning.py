@@ -173,10 +173,16 @@ class Scanner:
         return None
 
     def _is_other_case(self, name: str, index: int) -> bool:
-        """Whether this is the `a` of `a*A`: a constant, beside the column in its own spelling."""
-        own, symbol = self.columns[index].name, self.columns[index].symbol
-        is_variant = name not in (own, symbol) and len(name) <= _LONGEST_SYMBOL
-        return self.unknown == "constant" and is_variant and own in _WORD.findall(self.text)
+        """Whether this is the `a` or `b` of `a*A + b`, whose author minds the case of columns."""
+        column = self.columns[index]
+        if name in (column.name, column.symbol) or len(name) > _LONGEST_SYMBOL:
+            return False
+        alike = {
+            it.name
+            for it in self.columns
+            if len(it.name) <= _LONGEST_SYMBOL and it.name.isupper() == column.name.isupper()
+        }
+        return self.unknown == "constant" and not alike.isdisjoint(_WORD.findall(self.text))
 
     def _column(self, name: str, at: int) -> int:
         if (index := self._named(name, at)) is not None:

@@ -18,23 +18,31 @@ _SELECTED = (
 
 def constant_table(result: FitResult, *, exact: bool = False) -> Table:
     """Each number is rounded to suit its standard error, unless the table is to be `exact`."""
+    constants, grouped = result.certainty.constants, result.dataset.groups is not None
+    # The terms tell nothing where the constants all stand in one, or their names are the user's.
+    by_equation = result.found or result.formula.link == "exp" or len(result.formula.terms) == 1
 
     def cells(it: Estimate) -> list[Cell]:
         numbers = [it.value, it.se, it.lower, it.upper]
-        return [it.name, it.term, *(x if exact else _rounded(x, it) for x in numbers)]
+        shown = [x if exact else _rounded(x, it) for x in numbers]
+        return [it.name, *([] if by_equation else [it.term]), *shown]
 
-    constants, grouped = result.certainty.constants, result.dataset.groups is not None
     notes = [
         f"From the measured rows, with {constants.degrees_of_freedom:,} degrees of freedom, "
         "taking the form as right and the errors as independent and equal in size.",
         "Rows of one group share errors, which makes the intervals too narrow." * grouped,
         _SELECTED * result.settings.chooses_terms,
     ]
-    needs_equation = result.found or constants.law.response != "identity"
     ends = [f"{end} {CONFIDENCE:.0%}" for end in ("Lower", "Upper")]
     return Table(
-        title=f"Constants of {result.certainty.equation}" if needs_equation else "Constants",
-        headers=["Constant", "In the term", "Value", "Standard error", *ends],
+        title=f"Constants of {result.certainty.equation}" if by_equation else "Constants",
+        headers=[
+            "Constant",
+            *([] if by_equation else ["In the term"]),
+            "Value",
+            "Standard error",
+            *ends,
+        ],
         rows=[cells(estimate) for estimate in constants.estimates],
         note=" ".join(filter(None, notes)),
     )

@@ -10,11 +10,11 @@ import numpy as np
 from hushfit.columns import Column, find_column, simplified
 from hushfit.errors import TableError
 from hushfit.formula import Constant, Derived, Expression, Input, evaluate
-from hushfit.formula.expression import Leaf, columns_in, substitute
+from hushfit.formula.expression import Leaf, columns_in, size, substitute
 from hushfit.formula.parsing import parse_expression
 from hushfit.formula.printing import gene_text
 from hushfit.formula.scanning import FUNCTIONS
-from hushfit.limits import MAX_INPUTS
+from hushfit.limits import MAX_DERIVED_NODES, MAX_INPUTS
 from hushfit.tables.dataset import Dataset
 from hushfit.tables.description import DerivedColumn, Description, LeftOut
 from hushfit.tables.guessing import Claims, describe
@@ -123,6 +123,10 @@ def _parsed(
         earlier = [it.column for it in derived]
         named = [Column("") if it in earlier else it for it in columns] + earlier
         expression = substitute(parse_expression(text, _marked(named, symbols)), written_out)
+        if size(expression) > MAX_DERIVED_NODES:
+            raise TableError(
+                f"Written out, {name!r} has over {MAX_DERIVED_NODES} parts. Simplify it."
+            )
         if label in (table.labels[k] for k in columns_in(expression)):
             raise TableError(f"{name!r} is derived from itself. Give the new input another name.")
         derived.append(Derived(Column(label), expression))

@@ -66,7 +66,7 @@ def test_the_curve_is_listed_and_drawn_with_names_as_text(run, fit, panels):
         ("suggest panels.json --count 5000", "1 to 200"),
         ("suggest panels.json --out next.xls", "next.xlsx or .csv"),
         ("suggest panels.json --out panels.json", "may hold results"),
-        ("suggest", "Give a MODEL"),
+        ("suggest", "Give a model"),
         ("suggest --range a=1..", "both ends"),
         ("suggest --range a=1..2 --range a=3..4", "its own name"),
         ("suggest --levels a=1,2,x", "'x' is not a number"),

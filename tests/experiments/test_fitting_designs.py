@@ -12,10 +12,12 @@ import pytest
 import statsmodels.formula.api as smf
 from click.testing import CliRunner
 from openpyxl import load_workbook
+from sklearn.preprocessing import PolynomialFeatures
 
 from hushfit.cli import main
 from hushfit.columns import Column
 from hushfit.estimators import baselines
+from hushfit.estimators.formula import FormulaRegressor
 from hushfit.fitting import FitSettings, fit, verdicts
 from hushfit.fitting.analysis import analysis_of
 from hushfit.report.analysis import analysis_section
@@ -89,7 +91,7 @@ def test_the_verdict_names_a_model_that_works_and_asks_for_no_more_specimens():
     result = fit(table(COMPOSITE, 5 * a * b + 4 * c**2 + noise(a)), FitSettings(model="linear"))
     said = " ".join([*(verdict.text for verdict in verdicts(result)), *result.model.cautions])
     assert not result.has_skill
-    assert "Use --model quadratic" in said
+    assert "Quadratic regression does better" in said
     assert "specimens" not in said
 
 
@@ -129,3 +131,22 @@ def test_the_workbook_holds_the_analysis():
         pytest.approx(np.sum(np.diff(noise(X).reshape(2, 8), axis=0) ** 2) / 2),
     )
     assert {"Coefficients", "Reduced ANOVA", "Diagnostics"} < set(book.sheetnames)
+
+
+def test_the_default_is_as_good_as_the_quadratic_where_all_its_terms_are_real():
+    X, ratios = pydoe.bbdesign(4), []
+    terms = PolynomialFeatures(2).fit_transform
+    for seed in range(4):
+        rng = np.random.default_rng(seed)
+        truth, new = rng.choice([-1, 1], 15) * rng.uniform(1, 2, 15), rng.uniform(-1, 1, (200, 4))
+        y = 30 + terms(X) @ truth + rng.normal(0, 0.4, len(X))
+        ours = FormulaRegressor().fit(X, y).formula_.evaluate(new)
+        theirs = terms(new) @ np.linalg.lstsq(terms(X), y)[0]
+        ratios.append(np.std(ours - terms(new) @ truth) / np.std(theirs - terms(new) @ truth))
+    assert np.mean(ratios) < 1.1
+
+
+def test_a_law_is_not_replaced_by_the_designs_polynomial():
+    X = 3 + COMPOSITE
+    formula = FormulaRegressor().fit(X, X[:, 0] ** 2 * X[:, 1] / X[:, 2]).formula_
+    assert formula.constants <= 2

@@ -26,6 +26,7 @@ _LABELS = {
     "test_rows": "Test specimens",
     "pick": "Final equation",
     "level": "Certainty",
+    "mixture": "Shares that keep their sum",
 }
 _FIELDS = {
     "area_m2": "area",

@@ -21,7 +21,7 @@ from hushfit.design.plans.request import Layout, PlanRequest
 from hushfit.design.plans.space_filling import space_filling
 from hushfit.design.proposal import Recipe
 from hushfit.design.space import Space
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.limits import MAX_INPUTS, MAX_RESULTS, MIN_DISTINCT_ROWS
 from hushfit.tables import is_number
 from hushfit.tables.designs import recognise
@@ -152,8 +152,10 @@ def plan_space(limits: Limits) -> Space:
     )
     if not (limits.ranges or limits.levels) or not all(all(ends) for _, ends in ranges):
         raise HushfitError(
-            "Give a MODEL, or, to plan the first specimens, both ends of each input's range, "
-            "such as --range 'Density (kg/m³)=600..1100'."
+            "Give a model, or, to plan the first specimens, both ends of each input's range, "
+            "such as ",
+            Parameter("range", "Density (kg/m³)=600..1100"),
+            ".",
         )
     if len(inputs) > MAX_INPUTS:
         raise HushfitError(f"{len(inputs)} inputs are over the limit of {MAX_INPUTS}.")

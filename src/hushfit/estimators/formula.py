@@ -11,6 +11,7 @@ from hushfit._search.distill import distil
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.choices import directions
 from hushfit.estimators.deriving import over_sources
+from hushfit.estimators.designed import with_designed_model
 from hushfit.formula import Formula
 from hushfit.formula.law import Law
 from hushfit.formula.naming import with_names
@@ -83,6 +84,7 @@ class FormulaRegressor(FormulaEstimator):
     def _find_formula(self, dataset: Dataset) -> Formula:
         self._validate_params()
         signs = directions(dataset.inputs, self.increasing, self.decreasing)
-        task = partial(distil, dataset, signs)
-        self.front_ = tuple(run_tasks([task])[0])
+        front, error = run_tasks([partial(distil, dataset, signs)])[0]
+        # A polynomial would not keep to the directions.
+        self.front_ = tuple(front if any(signs) else with_designed_model(front, dataset, error))
         return self.within(self.max_nodes, self.max_constants)

@@ -1,5 +1,6 @@
 """A polynomial model as a formula in the inputs' own units."""
 
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -15,21 +16,23 @@ from hushfit.tables.designs.polynomial import Monomial
 
 def fitted(model: Polynomial, dataset: Dataset, link: Link = "identity") -> Formula:
     """By least squares. Terms that the rows cannot tell apart share their weight."""
-    genes = [_gene(monomial, model.coding) for monomial in model.monomials if monomial.factors]
-    columns = feature_matrix(genes, dataset.X)
+    columns = feature_matrix(_genes(model), dataset.X)
     response = np.log(dataset.y) if link == "exp" else dataset.y
     if model.coding.mixture:
         lengths = np.linalg.norm(columns, axis=0) + 1e-300
         intercept, weights = 0.0, np.linalg.lstsq(columns / lengths, response, 1e-10)[0] / lengths
     else:
         intercept, weights = least_squares(columns, response)
+    return replace(as_formula(model, intercept, weights, dataset), link=link)
+
+
+def as_formula(model: Polynomial, intercept: float, weights: Floats, dataset: Dataset) -> Formula:
     return Formula(
         inputs=dataset.inputs,
         target=dataset.target,
         working_range=WorkingRange.around(dataset.X, dataset.inputs),
         intercept=intercept,
-        terms=tuple(map(Term, weights.tolist(), genes)),
-        link=link,
+        terms=tuple(map(Term, weights.tolist(), _genes(model))),
     )
 
 
@@ -39,6 +42,10 @@ def least_squares(columns: Floats, y: Floats) -> tuple[float, Floats]:
     spread = deviations(columns, if_constant=np.inf)
     weights = np.linalg.lstsq((columns - centre) / spread, y - y.mean(), rcond=1e-10)[0] / spread
     return float(y.mean() - centre @ weights), weights
+
+
+def _genes(model: Polynomial) -> list[Expression]:
+    return [_gene(monomial, model.coding) for monomial in model.monomials if monomial.factors]
 
 
 def _gene(monomial: Monomial, coding: Coding) -> Expression:

@@ -1,6 +1,7 @@
 """From a table to formulas of every worthwhile size."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from hushfit._search.distill import laws, lessons
 from hushfit._search.distill.canonical import CanonicalTable
@@ -13,7 +14,13 @@ from hushfit.tables import Dataset
 _MOST_ROWS_TAUGHT = 400
 
 
-def distil(dataset: Dataset, directions: Sequence[int]) -> list[Formula]:
+class Distilled(NamedTuple):
+    front: list[Formula]
+    teacher_error: float = 0.0
+    """Its mean squared error on rows left out singly; 0 if the formulas do not copy a teacher."""
+
+
+def distil(dataset: Dataset, directions: Sequence[int]) -> Distilled:
     """Formulas of growing size and merit, from the constant up to the best.
 
     `directions` holds, for each input, 1 if they must not fall along it, -1 if they must not
@@ -21,10 +28,13 @@ def distil(dataset: Dataset, directions: Sequence[int]) -> list[Formula]:
     """
     table = CanonicalTable(dataset, directions)
     if not table.varies:
-        return [table.blank]
+        return Distilled([table.blank])
     if len(table.y) > _MOST_ROWS_TAUGHT:
         found = copies(lessons.from_rows(table))
-        return front(table, laws.law_that_beats(laws.as_rival(table, found), table) or found)
+        law = laws.law_that_beats(laws.as_rival(table, found), table)
+        return Distilled(front(table, law or found))
     teacher = lessons.teacher_of(table)
-    law = laws.law_that_beats(teacher, table)
-    return front(table, law or copies(lessons.from_teacher(table, teacher)))
+    if law := laws.law_that_beats(teacher, table):
+        return Distilled(front(table, law))
+    found = copies(lessons.from_teacher(table, teacher))
+    return Distilled(front(table, found), teacher.error * table.target_unit**2)

@@ -9,7 +9,7 @@ from hushfit.arrays import Floats
 from hushfit.design.plans.optimal import optimal
 from hushfit.design.plans.region import Region
 from hushfit.design.plans.request import Layout, PlanRequest
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 
 _MOST_SHARES_BY_VERTICES = 6
 _RUNS_A_COEFFICIENT = 2.5
@@ -21,7 +21,9 @@ def mixture(region: Region, request: PlanRequest) -> Layout:
     if blend is None:
         raise HushfitError(
             "A mixture design needs a mixture: say which inputs are shares and what they add up "
-            "to, such as rubber+sand+binder=100."
+            "to, such as ",
+            Parameter("mixture", "rubber+sand+binder=100"),
+            ".",
         )
     free = region.ranges
     is_plain = free == region.varied and set(free) <= set(blend.shares) and len(free) > 1

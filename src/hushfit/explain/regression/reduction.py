@@ -10,8 +10,8 @@ from hushfit.tables.designs.polynomial import contains
 P_TO_STAY = 0.1
 
 
-def backward_elimination(full: Regression) -> Regression:
-    """Drop the weakest term that no other contains, until all such have p below `P_TO_STAY`."""
+def backward_elimination(full: Regression, p_to_stay: float = P_TO_STAY) -> Regression:
+    """Drop the weakest term that no other contains, until all such have p below `p_to_stay`."""
     terms, error = full.model.terms, full.error
     estimates, dispersion = full.estimates, full.dispersion
     needed_by = {term: {it for it in terms if contains(it, term)} for term in list(terms)[1:]}
@@ -24,7 +24,7 @@ def backward_elimination(full: Regression) -> Regression:
         # In an exact fit, a term that adds only rounding is not needed.
         noise = replace(error, ss=max(error.ss, 1e-16 * full.total.ss))
         p, weakest = max((test.against(noise).p, term) for term, test in tests.items())
-        if p < P_TO_STAY:
+        if p < p_to_stay:
             break
         columns = terms.pop(weakest)
         del needed_by[weakest]

@@ -32,3 +32,9 @@ def sample_rows(count: int, most: int, seed: int = 0) -> Integers:
 def significant(value: float, digits: int) -> float:
     """Rounded to this many significant digits."""
     return float(f"{value:.{digits}g}")
+
+
+def round_step(least: float) -> float:
+    """The first of 1, 2, 2.5 and 5 times a power of ten that is at least this."""
+    steps = np.array([1, 2, 2.5, 5, 10]) * 10 ** np.floor(np.log10(least))
+    return significant(steps[np.argmax(steps >= least)], 2)

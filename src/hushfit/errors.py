@@ -98,5 +98,9 @@ class ExpressionError(HushfitError):
         return type(self), (self.text, self.position, self.problem)
 
 
+class NoSkillError(HushfitError):
+    """A recipe would rest on a model that is not clearly better than the mean. The status is 1."""
+
+
 class ExtrapolationWarning(UserWarning):
     """A prediction was asked for where the model has no support."""

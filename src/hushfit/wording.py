@@ -23,3 +23,10 @@ def percent(share: float) -> str:
 
 def p_value(p: float) -> str:
     return "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"
+
+
+def chance_text(chance: float) -> str:
+    """Rounded down, so that it never seems to reach a level that it misses."""
+    if chance < 0.01:
+        return "under 1%"
+    return percent(chance if chance > 0.99 else int(100 * chance + 1e-9) / 100)

@@ -20,6 +20,15 @@ def test_typing_a_recipe_gives_equation_19_and_survives_a_reload(page):
     expect(page.locator("#answer .figure")).to_have_text("33.5 dB")
 
 
+def test_a_decimal_comma_is_kept_and_the_arrows_step(page):
+    page.goto("/")
+    field(page, "Fine").fill("")
+    field(page, "Fine").press_sequentially("3,5")
+    expect(page.get_by_role("slider", name="Fine")).to_have_value("3.5")
+    page.keyboard.press("ArrowUp")
+    expect(field(page, "Fine")).to_have_value("4.5")
+
+
 def test_the_keyboard_drives_a_slider_into_an_unsupported_corner(page):
     page.goto("/?fine=0&density=915&pu=1340")
     curve, contours = page.locator("#effect-2 .line"), page.locator("#map .here")

@@ -1,3 +1,4 @@
+import html
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import hushfit
 from hushfit.columns import Column
 from hushfit.export import FORMATS, export
 from hushfit.model.model import Shorter
+from hushfit.tables.description import ResultColumn
 
 
 def recipe(response):
@@ -105,3 +107,47 @@ def test_a_shorter_formula_opens_as_a_project_of_its_own(client, folder, mortar)
     opened = client.post("/projects/long/shorter", data={"pick": "1"})
     assert "This is a shortened formula" in opened.text
     assert hushfit.load(folder / "long-short").formula_ == line
+
+
+def test_a_project_remembers_its_specification_and_the_calculator_judges_by_it(
+    client, folder, mortar
+):
+    renamed = replace(mortar.formula_, target=Column("Slump (cm)"))
+    slump = replace(mortar, predictor=replace(mortar.predictor, formula=renamed))
+    results = (*mortar.description.results, ResultColumn(column=slump.target))
+    description = replace(mortar.description, results=results)
+    both = replace(
+        mortar, description=description, others=(replace(slump, description=description),)
+    )
+    both.save(folder / "two" / "model.json")
+    query = {"at-least": "20", "result-1-at-most": "24", "goal": "prices", "price-0": "1"}
+    query |= {"price-2-lime": "9"}
+    elsewhere = {"Sec-Fetch-Site": "cross-site"}
+    client.get("/projects/two/design", params=query, headers=elsewhere)
+    assert "Chance of passing" not in client.get("/projects/two").text
+
+    found = recipe(client.get("/projects/two/design", params=query))
+    assert found["Binder"] == "cement"
+    assert 'name="price-2-lime" value="9"' in client.get("/projects/two/next").text
+    assert "Where every limit" in client.get("/projects/two/design/report", params=query).text
+    for sand, chance in ((7, "over 99%"), (9, "under 1%")):
+        text = client.get(f"/projects/two?sand={sand}&water=0.25&binder=cement").text
+        assert re.search(rf"Slump.*Chance of passing</th><td[^>]*><b>{chance}", text, re.DOTALL)
+
+
+def test_the_sheet_is_the_one_that_was_shown_even_after_a_refit(client, saved_model):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(1, 9, (20, 2)).round(1)
+    saved_model("refitted", ["a", "b"], X, X.sum(axis=1) + rng.normal(0, 0.1, 20))
+    shown = client.get("/projects/refitted/next?count=2&goal=most").text
+    saved_model("refitted", ["a", "b"], X, X @ (1, -1) + rng.normal(0, 0.1, 20))
+    link = html.unescape(re.search(r'href="(\?[^"]*sheet=csv)"', shown)[1])
+    names = re.findall(r"B2-\w+-\d+", client.get(f"/projects/refitted/next{link}").text)
+    assert names == re.findall(r"B2-\w+-\d+", shown) != []
+
+
+def test_the_calculator_opens_at_the_level_of_the_design(client):
+    designed = client.get("/projects/rubber-pu/design?at-least=30&level=0.8").text
+    interval = re.search(r"80% interval: ([\d.]+ to [\d.]+)", designed)[1]
+    link = html.unescape(re.search(r'href="([^"]*)">Open in the calculator', designed)[1])
+    assert f"<b>{interval}</b>" in client.get(link).text

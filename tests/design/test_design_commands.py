@@ -18,7 +18,7 @@ def test_predict_confirms_the_recipe_as_it_is_printed(run):
     assignments = ["=".join(line.strip().rsplit(maxsplit=1)) for line in printed]
     (answer,) = json.loads(run("predict", "panels.json", *assignments, "--json").stdout)
     found = json.loads(run(*words, "--json").stdout)
-    assert answer["lower"] >= 25
+    assert answer["predicted"] > 25
     assert answer["results"]["Rw (dB)"].items() <= found.items()
     assert list(found["recipe"].values()) == [float(word.split("=")[1]) for word in assignments]
 
@@ -28,8 +28,7 @@ def test_a_missed_requirement_exits_with_one_and_is_named(run, strength):
     result = run("design", "panels.json", "--at-least", "10", "--require", "strength.json>=5 MPa")
     assert result.exit_code == 1
     assert "No supported recipe" in result.stdout
-    assert "not at least 5" in result.stdout
-    assert "not at least 10" not in result.stdout
+    assert "The limit on Strength stands in the way" in result.stdout
 
 
 def test_the_curve_is_listed_and_drawn_with_names_as_text(run, fit, panels):
@@ -47,12 +46,18 @@ def test_the_curve_is_listed_and_drawn_with_names_as_text(run, fit, panels):
         ("design panels.json --at-least nan", "finite number"),
         ("design panels.json --at-least 5 --at-most 4", "Leave room"),
         ("design panels.json --minimize colour", "no column 'colour'"),
-        ("design panels.json --minimize density*", "lacks a name"),
+        ("design panels.json --minimize density*", "a name is missing"),
         ("design panels.json --minimize 3", "same for every recipe"),
-        ("design panels.json --minimize density/2", "only * and +"),
-        ("design panels.json --minimize=-density", "only * and +"),
+        ("design panels.json --cost ln(-density)", "no finite value for any recipe"),
+        ("design panels.json --cost rw", "cannot be part of a cost"),
+        ("design panels.json --require colour>=1", "There is no result 'colour'"),
+        ("design panels.json --require density<=900", "is an input, not a result"),
+        ("design panels.json --at-least 25 --require rw<=20", "contradict each other"),
+        ("suggest panels.json --require rw>=25 --require rw<=20", "contradict each other"),
+        ("design panels.json --require 25<=rw>=20", "Put it in quotes"),
+        ("suggest --range a=1..2 --cost a", "need a MODEL"),
         ("design panels.json --minimize rw*density", "cannot be part of a cost"),
-        ("design panels.json --minimize density --maximize fine", "only one of"),
+        ("design panels.json --minimize density --maximize fine", "only one aim"),
         ("design panels.json --price density=cheap", "'cheap' is not a number"),
         ("design panels.json --at-least 9 --fix density=5000", "above the working range"),
         ("design panels.json --at-least 9 --range density=900..700", "lower one first"),

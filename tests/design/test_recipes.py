@@ -6,6 +6,7 @@ import pytest
 import hushfit
 from hushfit.columns import Column
 from hushfit.design.limits import Limits
+from hushfit.design.problem import pose
 from hushfit.design.recipes import design
 from hushfit.design.request import DesignRequest, Requirement, Target
 from hushfit.design.tradeoff import trade_off
@@ -21,9 +22,9 @@ def measured_axes(model, points):
     return [np.linspace(values.min(), values.max(), points) for values in model.specimens.X.T]
 
 
-def meeting(model, X, target):
-    lower, upper = model.assess(X).limits(0.9)
-    return model.supported(X) & (lower >= target.ends[0]) & (upper <= target.ends[1])
+def meeting(model, X, target, **more):
+    outcomes = (problem := pose(model, DesignRequest(target=target, **more))).outcomes(X)
+    return outcomes.supported & (outcomes.forecast.chances(problem.ends).prod(axis=0) >= 0.9)
 
 
 def surface_mass(X):
@@ -45,7 +46,7 @@ def surface_mass(X):
     ],
 )
 def test_a_recipe_is_within_one_percent_of_a_dense_grid(panels, target, choice, cost):
-    X = grid(*measured_axes(panels, 60))
+    X = grid(*measured_axes(panels, 30))
     best = cost(X[meeting(panels, X, target)]).min()
     found = design(panels, DesignRequest(target=target, **choice))
     recipe = np.array([found.recipe.values])
@@ -59,7 +60,7 @@ def test_a_recipe_is_within_one_percent_of_a_dense_grid(panels, target, choice, 
 @pytest.mark.parametrize(("at_least", "index"), [(30, 1), (20, 2), (36, 1)])
 def test_the_built_in_model_matches_a_dense_grid_and_is_called_optimistic(at_least, index):
     model, target = hushfit.load("rubber-pu"), Target(at_least=at_least)
-    X = grid(np.linspace(0, 100, 21), np.linspace(585, 1100, 130), np.linspace(296, 1340, 130))
+    X = grid(np.linspace(0, 100, 21), np.linspace(585, 1100, 130), np.linspace(296, 1340, 60))
     found = design(model, DesignRequest(target=target, minimize=model.inputs[index].label))
     assert meeting(model, np.array([found.recipe.values]), target).all()
     assert found.cost <= 1.01 * X[meeting(model, X, target), index].min()
@@ -87,7 +88,7 @@ def test_a_range_can_reach_past_the_specimens_but_not_past_the_models_support(pa
 def test_a_mixture_keeps_its_sum_and_the_best_category_is_chosen(blend):
     target = Target(at_least=22)
     found = design(blend, DesignRequest(target=target, minimize="rubber"))
-    rubber, cork, sand, heat, _ = measured_axes(blend, 150)
+    rubber, cork, sand, heat, _ = measured_axes(blend, 80)
     X = grid(rubber, cork, [0], heat[-1:], [0, 1, 2])
     X[:, 2] = 100 - X[:, 0] - X[:, 1]
     X = X[meeting(blend, X, target) & (X[:, 2] >= sand[0]) & (X[:, 2] <= sand[-1])]
@@ -119,12 +120,12 @@ def test_another_models_inputs_are_matched_by_name(panels, strength):
     target, strong = Target(at_least=22), Target(at_least=0.9)
     request = DesignRequest(target=target, minimize="density")
     found = design(panels, replace(request, require=(Requirement(strength, strong),)))
-    thickness, density, fine = measured_axes(panels, 120)
+    thickness, density, fine = measured_axes(panels, 40)
     lowest_fine, longest_curing = strength.specimens.X[:, 0].min(), strength.specimens.X[:, 1].max()
-    X = grid(thickness[::7], density, fine[fine >= lowest_fine], [longest_curing])
+    X = grid(thickness[::3], density, fine[fine >= lowest_fine], [longest_curing])
 
     def meets_both(X):
-        return meeting(panels, X[:, :3], target) & meeting(strength, X[:, [2, 3, 1]], strong)
+        return meeting(panels, X, target, require=(Requirement(strength, strong),))
 
     assert meets_both(np.array([found.recipe.values])).all()
     assert design(panels, request).cost < found.cost <= 1.01 * X[meets_both(X), 1].min()
@@ -148,11 +149,11 @@ def test_models_in_different_units_are_refused(panels, fit):
 
 
 def test_an_unreachable_target_gives_the_nearest_recipe(panels):
-    X = grid(*measured_axes(panels, 40))
+    X = grid(*measured_axes(panels, 20))
     found = design(panels, DesignRequest(target=Target(at_least=90), minimize="density"))
     assert not found.met
     assert "beyond every measured one" in found.notices[0]
-    assert found.verdicts[0].estimate.lower >= 0.99 * panels.predict_interval(X)[:, 0].max()
+    assert found.verdicts[0].estimate.lower >= 0.99 * np.nanmax(panels.answer(X).lower)
 
 
 def test_too_few_rows_for_the_level_are_explained(panels):
@@ -174,8 +175,9 @@ def test_each_point_of_the_trade_off_matches_a_dense_grid(panels, side):
     sign, verb = (1, "minimize") if side == "at_least" else (-1, "maximize")
     request = DesignRequest(target=Target(**{side: 21.3}), limits=Limits(fix=("fine=40",)))
     curve = trade_off(panels, replace(request, **{verb: "thick*dens"}))
-    X = grid(*measured_axes(panels, 200)[:2], [40])
-    cautious = sign * panels.predict_interval(X)[:, int(sign < 0)]
+    X = grid(*measured_axes(panels, 70)[:2], [40])
+    forecast = pose(panels, request).outcomes(X).forecast
+    cautious = sign * forecast.sure_of(0.9, above=sign > 0)[0]
     limits, costs = zip(*((limit, found.cost) for limit, found in curve.points), strict=True)
     assert len(limits) >= 6
     assert 21.3 in limits

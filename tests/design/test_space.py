@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hushfit.design.limits import Limits
+from hushfit.design.problem import pose
 from hushfit.design.recipes import design
 from hushfit.design.request import DesignRequest, Target
 from hushfit.design.suggestions import SuggestRequest, suggest
@@ -15,6 +16,13 @@ def proposed(model, **limits):
     best = design(model, DesignRequest(maximize="Rw", limits=Limits(**limits)))
     batch = suggest(model, SuggestRequest(count=4, limits=Limits(**limits)))
     return np.array([best.recipe.values, *(item.recipe.values for item in batch.suggestions)])
+
+
+def allowed(model, **limits):
+    problem = pose(model, DesignRequest(limits=Limits(**limits)))
+    X = problem.space.weighable(2000, problem.specimens, np.random.default_rng(0))
+    assert len(X) > 50
+    return X
 
 
 @pytest.fixture(scope="module")
@@ -67,14 +75,14 @@ def test_a_limit_on_a_sum_is_no_total_and_leaves_the_found_mixture(blend, option
     ],
 )
 def test_any_comparison_holds_beside_the_mixture(blend, limit, holds):
-    X = proposed(blend, constraints=(limit,))
+    X = allowed(blend, constraints=(limit,))
     assert X[:, :3].sum(axis=1) == pytest.approx(100)
     assert holds(*X.T[:4]).all()
 
 
 def test_stated_steps_hold_within_a_mixture(blend):
-    X = proposed(blend, steps=("rubber=5", "cork=2", "sand=5", "heat=2,5"))
-    assert X[:, :3].sum(axis=1).tolist() == [100] * 5
+    X = allowed(blend, steps=("rubber=5", "cork=2", "sand=5", "heat=2,5"))
+    assert X[:, :3].sum(axis=1) == pytest.approx(100)
     assert not (X[:, :4] % (5, 2, 5, 2.5)).any()
 
 
@@ -99,4 +107,20 @@ def test_an_input_that_spans_decades_is_explored_in_all_of_them(fit):
 )
 def test_limits_that_cannot_be_kept_are_explained(blend, limits, message):
     with pytest.raises(HushfitError, match=message):
-        proposed(blend, **limits)
+        allowed(blend, **limits)
+
+
+def test_numbers_mean_what_their_words_do(blend):
+    numbers = DesignRequest(
+        require={"Rw": Target(at_least=20)},
+        prices={"rubber": 1.125, "binder=PU": 3},
+        limits=Limits(fix={"sand": 10}, ranges={"heat": (None, 60)}, steps={"heat": 2.5}),
+    )
+    words = DesignRequest(
+        require=("Rw>=20",),
+        prices=("rubber=1.1250", "binder=PU=3"),
+        limits=Limits(fix=("sand=10",), ranges=("heat=..60",), steps=("heat=2,5",)),
+    )
+    first, second = pose(blend, numbers), pose(blend, words)
+    assert (first.space.allowed, first.objective) == (second.space.allowed, second.objective)
+    assert first.ends.tolist() == second.ends.tolist() == [[20, np.inf]]

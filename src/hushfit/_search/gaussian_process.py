@@ -90,6 +90,18 @@ class GaussianProcess:
             variance
         )
 
+    def joint_posterior(self, X: Floats) -> tuple[Floats, Floats]:
+        """The means of the true values, and their covariance, shape (rows, rows)."""
+        Z = self._place(X)
+        cross = self._covariance(Z, self._Z)
+        covariance = self._covariance(Z, Z) - cross @ self._inverse @ cross.T
+        return self._mean + self._deviation * cross @ self._alpha, self._deviation**2 * covariance
+
+    @property
+    def noise(self) -> float:
+        """The standard deviation of a measurement about the true value."""
+        return float(self._deviation * np.sqrt(self._settings.noise))
+
     def leave_one_out(self) -> tuple[Floats, Floats]:
         """Each row's residual had it been left out, and that residual's standard deviation."""
         precision = np.diag(self._inverse)

@@ -15,6 +15,10 @@ def row_texts(form: Form, row: int, *fields: str) -> list[str]:
     return [form.text(f"{field}-{row}") for field in fields]
 
 
+def listed_in(form: Form, name: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, form.text(name).split(";"))))
+
+
 def row_limits(form: Form, row: int, label: str) -> Limits:
     low, high, only = row_texts(form, row, "from", "to", "only")
     if re.fullmatch(r"\d+,\d+", only):
@@ -29,9 +33,9 @@ def row_limits(form: Form, row: int, label: str) -> Limits:
 
 def joined(first: Limits, second: Limits) -> Limits:
     return Limits(
-        fix=first.fix + second.fix,
-        ranges=first.ranges + second.ranges,
-        levels=first.levels + second.levels,
+        fix=(*first.fix, *second.fix),
+        ranges=(*first.ranges, *second.ranges),
+        levels=(*first.levels, *second.levels),
     )
 
 

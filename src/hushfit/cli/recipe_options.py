@@ -1,4 +1,4 @@
-"""The options that `design` and `suggest` share: the target, and the limits on the inputs."""
+"""The options that `design` and `suggest` share, which make a specification."""
 
 from functools import wraps
 from typing import Any
@@ -10,6 +10,20 @@ from hushfit.cli.bundling import Command, take, with_options
 _OPTIONS = (
     click.option("--at-least", type=float, metavar="VALUE", help="The lowest result that will do."),
     click.option("--at-most", type=float, metavar="VALUE", help="The highest result that will do."),
+    click.option(
+        "--require",
+        multiple=True,
+        metavar="'RESULT>=VALUE'",
+        help="A limit on any of the model's results, or on another model's; also <=.",
+    ),
+    click.option("--cost", metavar="EXPRESSION", help="What to minimize, from the inputs."),
+    click.option(
+        "--price",
+        "prices",
+        multiple=True,
+        metavar="NAME=PRICE",
+        help="Add to the cost for each unit of an input, or as binder=PU=3 for one level.",
+    ),
     click.option("--fix", multiple=True, metavar="NAME=VALUE", help="Hold an input at this value."),
     click.option(
         "--range",
@@ -44,7 +58,7 @@ _OPTIONS = (
 
 
 def target_and_limits(command: Command) -> Command:
-    """Add the options, and pass them on as `target: Target` and `limits: Limits`."""
+    """Add the options, and pass them on as the fields of a `Specification`."""
 
     @wraps(command)
     def bundled(*args: Any, **values: Any) -> Any:

@@ -50,19 +50,21 @@ def command(
 ) -> None:
     """Choose the specimens to make next, as a sheet to fill in and pass to fit.
 
-    With a target or a direction, they are those most likely to get there. Otherwise they are
-    those that teach the model most. Without a MODEL, they are a first plan over the ranges.
+    With limits, a cost or a direction, they are those most likely to improve on the best so far.
+    Otherwise they teach the model most. Without a MODEL, they are a first plan over the ranges.
 
     \b
       hushfit suggest results --maximize --count 4 --out batch2.csv
+      hushfit suggest results --require 'Rw>=25' --cost 'thickness*density'
       hushfit fit panels.xlsx batch2.csv --out results
       hushfit suggest --range 'Density (kg/m³)=600..1100' \\
           --levels 'Thickness (mm)=10,15,20' --target 'Rw (dB)'
     """
 
     if source is None:
-        if candidates or any(choices[aim] for aim in ("maximize", "minimize", "target")):
-            raise click.UsageError("A target, a direction and --candidates need a MODEL.")
+        aims = ("maximize", "minimize", "target", "require", "cost", "prices")
+        if candidates or any(choices[aim] for aim in aims):
+            raise click.UsageError("A target, a cost, a direction and --candidates need a MODEL.")
         first = _plan(count, plan, choices)
         show_evaluation(first.evaluation, in_full=evaluate, as_json=as_json)
         if evaluate and not out:
@@ -80,7 +82,7 @@ def command(
         print_json(batch.records())
     elif not out:
         print_csv(batch.to_csv())
-    notify(*batch.notices)
+    notify(*batch.notices, *batch.cautions)
 
 
 def _plan(count: int | None, plan: dict[str, Any], choices: dict[str, Any]) -> "Plan":
@@ -98,7 +100,7 @@ def _next(
     options: "ReadOptions",
     choices: dict[str, Any],
 ) -> "Batch":
-    from hushfit.design.suggestions import SuggestRequest, suggest
+    from hushfit.design.suggestions import suggest
     from hushfit.model import load
     from hushfit.tables import describe_reading, read_table
 
@@ -106,4 +108,4 @@ def _next(
     if candidates:
         table = read_table(candidates, options)
         notify(*describe_reading(table))
-    return suggest(model, SuggestRequest(count=count, candidates=table, **choices))
+    return suggest(model, count=count, candidates=table, **choices)

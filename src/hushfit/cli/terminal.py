@@ -58,7 +58,7 @@ def print_paragraphs(*paragraphs: str) -> None:
     click.echo()
 
 
-def print_table(table: "Table") -> None:
+def print_table(table: "Table", *, spaced: bool = True) -> None:
     # Plain minus signs can be pasted into a spreadsheet.
     body = [[cell.replace("−", "-") for cell in row] for row in table.shown()]
     rows = [list(map(printable, row)) for row in (table.headers, *body)]
@@ -66,7 +66,8 @@ def print_table(table: "Table") -> None:
     click.echo(f"\n{table.title}:")
     for name, *cells in rows:
         click.echo("   ".join([f"  {name:{widths[0]}}", *map(str.rjust, cells, widths[1:])]))
-    click.echo()
+    if spaced:
+        click.echo()
 
 
 def print_csv(text: str) -> None:

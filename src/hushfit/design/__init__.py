@@ -1,6 +1,6 @@
-"""Recipes that meet a target, and the specimens to make next.
+"""Recipes that meet a specification, and the specimens to make next.
 
-`recipes.design` and `tradeoff.trade_off` take a `DesignRequest`; `suggestions.suggest` and
-`plan.first_plan` return a `Batch`. They are imported from their own modules, so that a recipe
-never waits for what only a batch needs.
+`recipes.design`, `tradeoff.trade_off` and `suggestions.suggest` take a `request.Specification`,
+which `problem.pose` reads against the models. `plan.first_plan` needs no model. They are imported
+from their own modules, so that the calculator never waits for what only a search needs.
 """

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from hushfit.errors import HushfitError
 from hushfit.files import write_files
 from hushfit.limits import MAX_BATCH
 from hushfit.model import Model
-from hushfit.predicting import ANSWER_COLUMNS
+from hushfit.predicting.predictions import answer_label
 from hushfit.tables import Description, table_file, to_csv
 
 # No vowel, so that no word is spelt.
@@ -25,10 +25,42 @@ _LETTERS = "CDFGHJKLMNPQRSTVWXZ"
 class Suggestion:
     specimen: str
     recipe: Recipe
-    estimate: Estimate | None = None
-    """None in a first plan, which has no model."""
+    results: Mapping[Column, Estimate] = field(default_factory=dict)
+    """What each model expects of it, the main one first. A first plan has no model."""
+    chance: float | None = None
+    """Of meeting the limits on the results, if there are any."""
+    cost: float | None = None
+    why: str = ""
     candidate: int | None = None
     """Its position among the candidates that were given."""
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """Of the main result."""
+        return next(iter(self.results.values()), None)
+
+    def answers(self) -> dict[str, object]:
+        """The cells of the sheet that a later fit passes over, by their headers."""
+        cells: dict[str, object] = {}
+        for position, (result, estimate) in enumerate(self.results.items()):
+            for part, value in estimate.record().items():
+                if not (position and part == "note"):
+                    header = answer_label(part, result) if position else part
+                    cells[header] = significant(value, 5) if isinstance(value, float) else value
+        return cells | ({"why": self.why} if self.why else {})
+
+    def record(self) -> dict[str, object]:
+        main = (self.estimate or Estimate()).record()
+        record = {"specimen": self.specimen, "recipe": self.recipe.record(), **main}
+        if not self.results:
+            return record
+        results = {result.label: estimate.record() for result, estimate in self.results.items()}
+        return record | {
+            "results": results,
+            "chance": self.chance,
+            "cost": self.cost,
+            "why": self.why,
+        }
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +69,8 @@ class Batch:
     suggestions: tuple[Suggestion, ...]
     """The most useful first."""
     notices: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
+    """What the tests of the models warned of."""
     description: Description | None = None
     """Of the table that the sheet will be added to, whose columns it then has."""
 
@@ -47,15 +81,14 @@ class Batch:
     @property
     def headers(self) -> list[str]:
         first = self.suggestions[0]
-        answers = ANSWER_COLUMNS if first.estimate else ()
         named = self.description.specimen if self.description else None
-        return [named or "Specimen", *first.recipe.texts(), *self.to_fill_in, *answers]
+        return [named or "Specimen", *first.recipe.texts(), *self.to_fill_in, *first.answers()]
 
     def rows(self) -> list[list[object]]:
         """The sheet's cells. Those `to_fill_in` are empty."""
         empty = [""] * len(self.to_fill_in)
         return [
-            [item.specimen, *item.recipe.record().values(), *empty, *_answer_cells(item.estimate)]
+            [item.specimen, *item.recipe.record().values(), *empty, *item.answers().values()]
             for item in self.suggestions
         ]
 
@@ -73,14 +106,7 @@ class Batch:
         write_files({path: self.file(path)})
 
     def records(self) -> list[dict[str, object]]:
-        return [
-            {
-                "specimen": item.specimen,
-                "recipe": item.recipe.record(),
-                **(item.estimate or Estimate()).record(),
-            }
-            for item in self.suggestions
-        ]
+        return [item.record() for item in self.suggestions]
 
 
 def checked_count(asked: int | None, usual: int) -> int:
@@ -106,15 +132,13 @@ def names_after(model: Model, X: Floats) -> Sequence[str]:
     Continuing the laboratory's own numbers could reuse that of a specimen that the model never saw.
     """
     known = (it.specimens.names if it.specimens else () for it in model.results)
-    numbered = (re.match(r"[Bb](\d{1,9})-", it) for it in chain(*known, model.unmeasured.names))
-    batch = 1 + max((int(match[1]) if match else 1 for match in numbered), default=0)
+    batch = 1 + max(map(batch_number, chain(*known, model.unmeasured.names)), default=0)
     digest = hashlib.sha256(repr(X.tolist()).encode()).digest()
     tag = "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:3])
     return fresh_names(len(X), f"B{batch}-{tag}")
 
 
-def _answer_cells(estimate: Estimate | None) -> list[object]:
-    if estimate is None:
-        return []
-    numbers = estimate.predicted, estimate.lower, estimate.upper
-    return [*(significant(number, 5) for number in numbers), estimate.note]
+def batch_number(name: str) -> int:
+    """A specimen that the laboratory named itself counts as one of the first batch."""
+    match = re.match(r"[Bb](\d{1,9})-", name)
+    return int(match[1]) if match else 1

@@ -1,82 +1,115 @@
-"""What a recipe costs: an input, a product of inputs, or a sum of these at their prices."""
+"""What a recipe should have least or most of: a cost, or one of the results."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from hushfit.arrays import Floats
-from hushfit.columns import Column, find_column
-from hushfit.errors import HushfitError
-from hushfit.tables import is_number, parse_value
+from hushfit.columns import Column
+from hushfit.design.limits import Value, named, value_of
+from hushfit.design.request import Specification
+from hushfit.errors import ExpressionError, HushfitError
+from hushfit.formula.expression import Expression, Indicator, Input, Operator, evaluate, walk
+from hushfit.formula.parsing import parse_expression
+from hushfit.tables import parse_assignments
 
-_WITH_EXPONENT = r"[-−]?[\d.,]+e\+\d+"  # Its + joins nothing.
-
-
-@dataclass(frozen=True, slots=True)
-class Priced:
-    """A price times the product of some columns, given by position."""
-
-    price: float
-    factors: tuple[int, ...]
+_PRICE = "NAME=PRICE, such as density=0.4, or binder=PU=3 for one level of a category"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cost:
+    """An expression of the inputs, which is known exactly."""
+
     label: str
-    terms: tuple[Priced, ...]
+    expression: Expression
     maximize: bool = False
 
     def of(self, X: Floats) -> Floats:
-        return np.sum([term.price * X[:, term.factors].prod(axis=1) for term in self.terms], axis=0)
+        return evaluate(self.expression, X)
+
+    def signed(self, X: Floats) -> Floats:
+        """Lower is better, and infinite where the expression has no value."""
+        values = -self.of(X) if self.maximize else self.of(X)
+        return np.where(np.isfinite(values), values, np.inf)
+
+    def finite(self, X: Floats) -> Floats:
+        """Those of the `signed` costs that have a value."""
+        values = self.signed(X)
+        if np.isinf(values).all():
+            raise HushfitError(f"{self.label} has no finite value for any recipe. Correct it.")
+        return values[np.isfinite(values)]
 
 
-def parse_cost(text: str, columns: Sequence[Column], *, maximize: bool = False) -> Cost:
-    terms = parse_sum(text, columns)
-    if not any(term.price and term.factors for term in terms):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Extreme:
+    """The highest or the lowest value of the result at `index`."""
+
+    label: str
+    index: int
+    maximize: bool
+
+
+Objective = Cost | Extreme
+
+
+def objective_of(
+    wish: Specification, inputs: Sequence[Column], results: Sequence[Column]
+) -> Objective | None:
+    has_cost = wish.cost is not None or bool(wish.prices)
+    aims = [aim for aim in (wish.minimize, wish.maximize) if aim not in (None, False)]
+    if len(aims) + has_cost > 1:
+        raise HushfitError("Give only one aim: a cost, something to minimize or one to maximize.")
+    if has_cost:
+        parts = [] if wish.cost is None else [parse_cost(wish.cost, inputs, results).expression]
+        parts += [_priced(*price, inputs, results) for price in named(wish.prices, _PRICE)]
+        return Cost(label="Cost", expression=reduce(Operator.ADD, parts))
+    if not aims:
+        return None
+    maximize = aims[0] is wish.maximize
+    tree = _parsed(aims[0], inputs, results) if isinstance(aims[0], str) else Input(len(inputs))
+    if isinstance(tree, Input) and (index := tree.index - len(inputs)) >= 0:
+        return Extreme(label=results[index].label, index=index, maximize=maximize)
+    return parse_cost(str(aims[0]), inputs, results, maximize=maximize)
+
+
+def parse_cost(
+    text: str, inputs: Sequence[Column], results: Sequence[Column] = (), *, maximize: bool = False
+) -> Cost:
+    tree = _parsed(text, inputs, results)
+    used = [node.index for node in walk(tree) if isinstance(node, Input | Indicator)]
+    if not used:
         raise HushfitError(f"{text!r} is the same for every recipe. Name an input.")
-    label = " + ".join(_written(term, columns) for term in terms)
-    return Cost(label=label, terms=terms, maximize=maximize)
-
-
-def parse_sum(text: str, columns: Sequence[Column]) -> tuple[Priced, ...]:
-    """Names and numbers joined by * and +, such as "0.4*density*thickness + 2*adhesive"."""
-    labels = [column.label for column in columns]
-    # A whole name may itself hold a * or a +.
-    names = sorted({*labels, *(column.name for column in columns)}, key=len, reverse=True)
-    known = "|".join(map(re.escape, names))
-    factor = re.compile(rf"\s*({known}|{_WITH_EXPONENT}|[^*×+]*?)\s*([*×+]|\Z)", re.IGNORECASE)
-    terms, price, factors = [], 1.0, list[int]()
-    for word, operator in factor.findall(text):
-        if not word:
-            raise HushfitError(f"{text!r} lacks a name. Write it like 'density*thickness + 2*pu'.")
-        if is_number(word) and word not in labels:
-            price *= parse_value(word, Column("A price"))
-        else:
-            factors.append(_quantity(word, columns))
-        if operator in ("+", ""):
-            terms.append(Priced(price, tuple(factors)))
-            price, factors = 1.0, []
-        if not operator:
-            break
-    return tuple(terms)
-
-
-def _quantity(name: str, columns: Sequence[Column]) -> int:
-    # Names are matched without their punctuation, so -x would pass for x, and x^2 for x2.
-    spelt_out = {text.casefold() for column in columns for text in (column.label, column.name)}
-    if re.search(r"^[-−]|[/^]", Column(name).name) and name.casefold() not in spelt_out:
-        raise HushfitError(f"{name!r}: only * and + can join names, as in '0.5*density'.")
-    index = find_column(name, [column.label for column in columns], where="the model")
-    if columns[index].levels:
+    if max(used) >= len(inputs):
         raise HushfitError(
-            f"{columns[index].label!r} is a category, and has no amount. Fix it at each level "
-            "in turn, and compare the recipes."
+            f"{results[max(used) - len(inputs)].label!r} is a result, and cannot be part of a "
+            "cost. Write the cost from the inputs, and give the result a limit."
         )
-    return index
+    label = inputs[tree.index].label if isinstance(tree, Input) else " ".join(text.split())
+    return Cost(label=label, expression=tree, maximize=maximize)
 
 
-def _written(term: Priced, columns: Sequence[Column]) -> str:
-    price = [f"{term.price:g}"] if term.price != 1 or not term.factors else []
-    return " × ".join([*price, *(columns[factor].label for factor in term.factors)])
+def _parsed(text: str, inputs: Sequence[Column], results: Sequence[Column]) -> Expression:
+    """An input's abbreviation stays clear even where a result begins in the same way."""
+    try:
+        return parse_expression(text, [*inputs, *results], abbreviations=True)
+    except ExpressionError as error:
+        try:
+            return parse_expression(text, inputs, abbreviations=True)
+        except ExpressionError:
+            raise error from None
+
+
+def _priced(
+    name: str, given: Value, inputs: Sequence[Column], results: Sequence[Column]
+) -> Expression:
+    price = value_of(given, Column(f"The price of {name}"))
+    is_label = name in (column.label for column in inputs)
+    if not is_label and (level := re.fullmatch(r"([^\[]+?)\s*[=:]\s*(.+)", name)):
+        ((index, position),) = parse_assignments([f"{level[1]}={level[2]}"], inputs).items()
+        if not inputs[index].levels:
+            raise HushfitError(f"{inputs[index].label} has no levels. Write {_PRICE}.")
+        return Operator.MULTIPLY(price, Indicator(index, int(position)))
+    return Operator.MULTIPLY(price, parse_cost(name, inputs, results).expression)

@@ -1,7 +1,7 @@
 """What the user allows each input to be, read from the words that they type."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,28 +17,53 @@ from hushfit.tables import parse_assignments, parse_value
 from hushfit.tables.guessing.natures import are_multiples
 from hushfit.tables.mixtures import Mixture
 
+_FIX = "NAME=VALUE, such as thickness=15"
+_STEP = "NAME=STEP, such as density=10"
 _RANGE = "NAME=LOW..HIGH, such as density=600..900"
 _LEVELS = "NAME=A,B,C, such as thickness=10,15,20"
 _MIXTURE = "A+B+C=TOTAL, such as rubber+sand+binder=100"
 _FINER = tuple(significant(10.0**-decimals, 1) for decimals in range(16))
 
 
+Value = float | str
+"""A number, or text that is read against its column: a level, "12,5" or "15 mm"."""
+Named = list[tuple[str, list[Value]]]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
-    """An input that is not named keeps its measured range."""
+    """An input that is not named keeps its measured range.
 
-    fix: tuple[str, ...] = ()
-    """Such as "thickness=15"."""
-    ranges: tuple[str, ...] = ()
-    """Such as "density=600..900"; either end may be left out."""
-    levels: tuple[str, ...] = ()
-    """Such as "thickness=10,15,20", or "thickness=10;12,5" with decimal commas."""
+    Values are given by the inputs' names, or as the words that a user types.
+    """
+
+    fix: Mapping[str, Value] | Sequence[str] = ()
+    """Such as {"thickness": 15}, or "thickness=15"."""
+    ranges: Mapping[str, tuple[float | None, float | None]] | Sequence[str] = ()
+    """Such as {"density": (600, 900)}, or "density=600..900"; either end may be left out."""
+    levels: Mapping[str, Sequence[Value]] | Sequence[str] = ()
+    """Such as {"thickness": [10, 15]}, or "thickness=10,15", or "thickness=10;12,5"."""
     mixtures: tuple[str, ...] = ()
     """Such as "rubber+sand+binder=100", or "cork+fibre<=40"."""
     constraints: tuple[str, ...] = ()
     """Any comparison of the inputs, such as "0.4 <= water/cement <= 0.5"."""
-    steps: tuple[str, ...] = ()
-    """The finest setting that can be made, such as "density=10"."""
+    steps: Mapping[str, float] | Sequence[str] = ()
+    """The finest setting that can be made, such as {"density": 10}, or "density=10"."""
+
+    def named_ranges(self) -> Named:
+        """An end that is left out is empty text."""
+        if isinstance(self.ranges, Mapping):
+            pairs = self.ranges.items()
+            return [(name, ["" if end is None else end for end in ends]) for name, ends in pairs]
+        return list(map(_split_range, self.ranges))
+
+    def named_levels(self) -> Named:
+        """And then the fixed values, each as one level."""
+        if isinstance(self.levels, Mapping):
+            levels = [(name, list(values)) for name, values in self.levels.items()]
+        else:
+            levels = list(map(_split_levels, self.levels))
+        return levels + [(name, [value]) for name, value in named(self.fix, _FIX)]
 
 
 def limited(space: Space, limits: Limits) -> Space:
@@ -74,23 +99,34 @@ def chosen_values(space: Space, limits: Limits) -> dict[int, Allowed]:
     return chosen
 
 
-def split_range(word: str) -> tuple[str, list[str]]:
-    name, text = split_name(word, _RANGE)
-    ends = [end.strip() for end in re.split(r"\.\.+|:", text)]
+def named(given: Mapping[str, Value] | Sequence[str], form: str) -> list[tuple[str, Value]]:
+    """Each name with its value. `form` describes a word, for the message."""
+    return list(given.items() if isinstance(given, Mapping) else (_split(w, form) for w in given))
+
+
+def value_of(value: Value, column: Column) -> float:
+    if isinstance(value, str) or column.levels or not np.isfinite(value):
+        return parse_value(str(value), column)
+    return float(value)
+
+
+def _split_range(word: str) -> tuple[str, list[Value]]:
+    name, text = _split(word, _RANGE)
+    ends: list[Value] = [end.strip() for end in re.split(r"\.\.+|:", text)]
     if len(ends) != 2 or not any(ends):
         raise HushfitError(f"{word!r} is not of the form {_RANGE}.")
     return name, ends
 
 
-def split_levels(word: str) -> tuple[str, list[str]]:
-    name, text = split_name(word, _LEVELS)
+def _split_levels(word: str) -> tuple[str, list[Value]]:
+    name, text = _split(word, _LEVELS)
     levels = [level.strip() for level in text.split(";" if ";" in text else ",") if level.strip()]
     if not levels:
         raise HushfitError(f"{word!r} is not of the form {_LEVELS}.")
-    return name, levels
+    return name, list(levels)
 
 
-def split_name(word: str, form: str) -> tuple[str, str]:
+def _split(word: str, form: str) -> tuple[str, str]:
     name, _, text = (part.strip() for part in word.rpartition("="))
     if not name or not text:
         raise HushfitError(f"{word!r} is not of the form {form}.")
@@ -98,23 +134,20 @@ def split_name(word: str, form: str) -> tuple[str, str]:
 
 
 def _choices(space: Space, limits: Limits) -> Iterator[tuple[int, Allowed]]:
-    for index, value in parse_assignments(limits.fix, space.inputs).items():
-        yield index, Allowed.only([value])
-    for word in limits.levels:
-        index, values = _read(*split_levels(word), space.inputs)
+    for name, levels in limits.named_levels():
+        index, values = _read(name, levels, space.inputs)
         yield index, Allowed.only(values)
-    for word in limits.ranges:
-        yield _range(word, space)
+    for name, ends in limits.named_ranges():
+        yield _range(name, ends, space)
 
 
-def _range(word: str, space: Space) -> tuple[int, Allowed]:
-    name, ends = split_range(word)
-    index, values = _read(name, list(filter(None, ends)), space.inputs)
+def _range(name: str, ends: list[Value], space: Space) -> tuple[int, Allowed]:
+    index, values = _read(name, [end for end in ends if end != ""], space.inputs)
     column = space.inputs[index]
     if column.levels:
         raise HushfitError(f"{column.label!r} is a category, so it has levels and no range.")
-    lower = values[0] if ends[0] else space.lower[index]
-    upper = values[-1] if ends[1] else space.upper[index]
+    lower = values[0] if ends[0] != "" else space.lower[index]
+    upper = values[-1] if ends[1] != "" else space.upper[index]
     if lower > upper:
         raise HushfitError(
             f"{column.label} cannot run from {lower:g} up to {upper:g}. Give both ends, "
@@ -128,14 +161,18 @@ def _range(word: str, space: Space) -> tuple[int, Allowed]:
     return index, own if first <= last else _refined(own, [lower, upper])
 
 
-def _read(name: str, texts: Sequence[str], inputs: Sequence[Column]) -> tuple[int, list[float]]:
-    (index,) = parse_assignments([f"{name}={texts[0]}"], inputs)
-    return index, [parse_value(text, inputs[index]) for text in texts]
+def _read(name: str, values: Sequence[Value], inputs: Sequence[Column]) -> tuple[int, list[float]]:
+    # As an assignment, the name is found and its unit checked.
+    (index,) = parse_assignments([f"{name}=0"], [replace(it, levels=()) for it in inputs])
+    if not values:
+        raise HushfitError(f"The limit on {inputs[index].label} has no value. Give one.")
+    return index, [value_of(value, inputs[index]) for value in values]
 
 
 def _steps(space: Space, limits: Limits) -> dict[int, float]:
-    amounts = [Column(column.label) for column in space.inputs]
-    steps = parse_assignments(limits.steps, amounts)
+    amounts = [replace(column, levels=()) for column in space.inputs]
+    read = (_read(name, [step], amounts) for name, step in named(limits.steps, _STEP))
+    steps = {index: step for index, (step,) in read}
     for index, step in steps.items():
         if (column := space.inputs[index]).levels:
             raise HushfitError(f"{column.label!r} is a category, so it has levels and no step.")

@@ -12,7 +12,7 @@ from hushfit.design.allowed import Allowed
 from hushfit.design.constraints import Constraint
 from hushfit.design.space import Space
 from hushfit.errors import HushfitError
-from hushfit.model import Model, Specimens
+from hushfit.model import Model
 from hushfit.tables.cells import folded
 from hushfit.tables.guessing.natures import input_natures
 
@@ -32,19 +32,21 @@ class View:
         pairs = zip(self.places, self.model.inputs, strict=True)
         return np.column_stack([_recoded(X[:, at], self.inputs[at], own) for at, own in pairs])
 
-    def specimens(self) -> Floats:
-        """The model's specimens as whole recipes, with NaN for what they do not record."""
-        specimens = specimens_of(self.model)
-        X = np.full((len(specimens.X) if specimens else 0, len(self.inputs)), np.nan)
-        if specimens:
-            for at, own, values in zip(self.places, self.model.inputs, specimens.X.T, strict=True):
-                X[:, at] = _recoded(values, own, self.inputs[at])
+    def whole(self, own: Floats) -> Floats:
+        """This model's rows as whole recipes, with NaN for what they do not record."""
+        X = np.full((len(own), len(self.inputs)), np.nan)
+        for at, column, values in zip(self.places, self.model.inputs, own.T, strict=True):
+            X[:, at] = _recoded(values, column, self.inputs[at])
         return X
 
+    def specimens(self) -> Floats:
+        return self.whole(recipes_made(self.model))
 
-def specimens_of(model: Model) -> Specimens | None:
-    """None for a model, such as rubber-pu, that does not hold its specimens."""
-    return getattr(model, "specimens", None)
+
+def recipes_made(model: Model) -> Floats:
+    """Of the specimens that have any of the model's results. `rubber-pu` holds none."""
+    tables = [it.specimens.X for it in model.results if it.specimens]
+    return np.unique(np.vstack([np.empty((0, len(model.inputs))), *tables]), axis=0)
 
 
 def views_of(models: Sequence[Model]) -> list[View]:
@@ -65,8 +67,9 @@ def measured_space(views: Sequence[View]) -> Space:
     inputs = views[0].inputs
     allowed: dict[int, Allowed] = {}
     for view in views:
+        made = recipes_made(view.model)
         for index, at in enumerate(view.places):
-            own = _measured(view.model, index, inputs[at])
+            own = _measured(view.model, made, index, inputs[at])
             allowed[at] = _common(allowed.get(at, own), own, inputs[at])
     space = Space(inputs=inputs, allowed=tuple(allowed[at] for at in range(len(inputs))))
     for view in views:
@@ -126,15 +129,15 @@ def _recoded(values: Floats, source: Column, to: Column) -> Floats:
     return np.take(renumbered, values.astype(np.intp))
 
 
-def _measured(model: Model, index: int, shared: Column) -> Allowed:
+def _measured(model: Model, made: Floats, index: int, shared: Column) -> Allowed:
     column = model.inputs[index]
     if column.levels:
         levels = _recoded(np.arange(len(column.levels), dtype=np.float64), column, shared)
         if np.isnan(levels).all():
             raise _nothing_in_common(shared)
         return Allowed.only(levels[~np.isnan(levels)])
-    if specimens := specimens_of(model):
-        values = specimens.X[:, index]
+    if len(made):
+        values = made[:, index]
         is_switch = np.isin(values, (0, 1)).all()
         return Allowed.only(values) if is_switch else _ANY.between(values.min(), values.max())
     edges = model.formula_.working_range

@@ -9,7 +9,7 @@ from hushfit.arrays import Floats, Integers, significant
 from hushfit.columns import Column, simplified
 from hushfit.design.allowed import Allowed
 from hushfit.design.batch import Batch, Suggestion, fresh_names
-from hushfit.design.limits import Limits, limited, split_levels, split_name, split_range
+from hushfit.design.limits import Limits, Value, limited
 from hushfit.design.plans import standard
 from hushfit.design.plans.blends import mixture
 from hushfit.design.plans.blocks import in_blocks
@@ -143,14 +143,12 @@ def _in_order(
 
 def plan_space(limits: Limits) -> Space:
     """The inputs that the limits name, and all the recipes that they allow."""
-    fixed = (split_name(word, "NAME=VALUE, such as thickness=15") for word in limits.fix)
-    ranges = list(map(split_range, limits.ranges))
+    ranges = limits.named_ranges()
     inputs = (
         *(Column(name) for name, _ in ranges),
-        *(_column(*split_levels(word)) for word in limits.levels),
-        *(_column(name, [value]) for name, value in fixed),
+        *(_column(name, values) for name, values in limits.named_levels()),
     )
-    if not (limits.ranges or limits.levels) or not all(all(ends) for _, ends in ranges):
+    if not (limits.ranges or limits.levels) or any("" in ends for _, ends in ranges):
         raise HushfitError(
             "Give a model, or, to plan the first specimens, both ends of each input's range, "
             "such as ",
@@ -163,8 +161,9 @@ def plan_space(limits: Limits) -> Space:
     return limited(Space(inputs=inputs, allowed=(Allowed(0, 0),) * len(inputs)), limits)
 
 
-def _column(label: str, values: list[str]) -> Column:
+def _column(label: str, given: list[Value]) -> Column:
     """A category, unless the values were meant as numbers."""
+    values = list(map(str, given))
     are_numbers = any(map(is_number, values)) or all(map(is_quantity, values))
     return Column(label) if are_numbers else Column(label, tuple(dict.fromkeys(values)))
 

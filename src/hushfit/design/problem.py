@@ -1,4 +1,4 @@
-"""A request as one score for any number of recipes."""
+"""A specification, read against its models: the recipes allowed, the limits and the objective."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,186 +6,142 @@ from functools import cached_property
 import numpy as np
 
 from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column
-from hushfit.design.costs import Cost, Priced, parse_cost, parse_sum
-from hushfit.design.limits import limited, split_name
-from hushfit.design.models import View, measured_space, specimens_of, views_of
-from hushfit.design.request import DesignRequest, Target
+from hushfit.design.chance import Forecast, Result
+from hushfit.design.costs import Extreme, Objective, objective_of
+from hushfit.design.limits import Limits, chosen_values, limited
+from hushfit.design.models import measured_space, views_of
+from hushfit.design.request import Requirement, Specification, Target, target_of
 from hushfit.design.space import Space
 from hushfit.errors import HushfitError
-from hushfit.model import Model
-from hushfit.model.intervals import rows_needed
-from hushfit.tables import parse_value
-
-# Scores come in tiers. Any recipe that meets the targets beats any that misses them, and so on.
-MISSED, UNSUPPORTED = 1e4, 1e8
-# Among equal costs, the wider margin wins.
-TIE_BREAK = 1e-5
-_PRICE_OF_MISSING = 5
-_SURVEYED = 8_000
-# The last digit of a prediction depends on how many rows are computed with it.
-_LEAST_MARGIN = 1e-10
+from hushfit.model.model import Fitted, Model, as_model
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Outcomes:
-    """`lower` and `upper` have shape (models, rows)."""
+    """Recipes, and the forecast of each result that is `asked` of them."""
 
     X: Floats
-    lower: Floats
-    upper: Floats
+    forecast: Forecast
     supported: Flags
 
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Region:
-    """The allowed recipes, what the models say of them, and a first look all over them."""
-
-    views: tuple[View, ...]
-    space: Space
-    level: float
-    seed: int
-
-    def outcomes(self, X: Floats) -> Outcomes:
-        supported = self.space.allows(X)
-        intervals = []
-        for view in self.views:
-            assessment = view.model.assess(view.own(X))
-            supported &= assessment.supported
-            intervals.append(assessment.limits(self.level))
-        lower, upper = np.stack(intervals, axis=1)
-        return Outcomes(X, lower, upper, supported & np.isfinite(upper - lower).all(axis=0))
-
-    @cached_property
-    def survey(self) -> Outcomes:
-        specimens = np.vstack([view.specimens() for view in self.views])
-        rng = np.random.default_rng(self.seed)
-        survey = self.outcomes(self.space.weighable(_SURVEYED, specimens, rng))
-        if not survey.supported.any():
-            raise self._why_nothing_is_supported(survey.X)
-        return survey
-
-    @cached_property
-    def spans(self) -> Floats:
-        """How far each model's result varies, which makes their margins comparable."""
-        supported = self.survey.supported
-        spans = self.survey.upper[:, supported].max(1) - self.survey.lower[:, supported].min(1)
-        return np.where(spans > 0, spans, 1.0)
-
-    def _why_nothing_is_supported(self, X: Floats) -> HushfitError:
-        reasons = []
-        for view in self.views:
-            answers = view.model.answer(view.own(X[:1]), level=self.level)
-            if not answers.supported[0]:
-                reasons.append(f"{view.model.target.label}: {answers.notes[0]}")
-        return HushfitError(
-            f"No recipe within these limits gets a number. {' '.join(reasons)} Widen the limits, "
-            "or measure specimens there and fit again."
-        )
+    def take(self, rows: slice) -> "Outcomes":
+        forecast = Forecast(self.forecast.centre[:, rows], self.forecast.scale[:, rows])
+        return Outcomes(self.X[rows], forecast, self.supported[rows])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Problem:
-    region: Region
-    targets: tuple[Target, ...]
-    """One for each of the region's models."""
-    cost: Cost | None
-    """Its columns are the inputs, and then the cautious end of the first model's interval."""
-
-    def cost_of(self, outcomes: Outcomes) -> Floats:
-        """Lower is better. Without a cost, it is the margin that counts."""
-        if self.cost is None:
-            return -self._margins(outcomes).min(axis=0)
-        cautious = outcomes.lower[0] if self.cost.maximize else outcomes.upper[0]
-        values = self.cost.of(np.column_stack([outcomes.X, cautious]))
-        return -values if self.cost.maximize else values
-
-    def scores(self, outcomes: Outcomes) -> Floats:
-        """Lower is better."""
-        cost, shortfall = self._standing(outcomes)
-        missed = MISSED + np.minimum(shortfall, UNSUPPORTED / 2)
-        return np.where(outcomes.supported, np.where(shortfall > 0, missed, cost), UNSUPPORTED)
-
-    def promise(self, outcomes: Outcomes) -> Floats:
-        """Like `scores`, but a cheap recipe that just misses can beat a costly one that meets."""
-        cost, shortfall = self._standing(outcomes)
-        return np.where(outcomes.supported, cost + _PRICE_OF_MISSING * shortfall, UNSUPPORTED)
+    model: Model
+    results: tuple[Result, ...]
+    """All of the model's own, and then those of the other models that are named."""
+    objective: Objective | None
+    measured: Space
+    space: Space
+    limits: Limits
+    level: float
+    seed: int
 
     @cached_property
-    def cost_range(self) -> tuple[float, float]:
-        """The least cost in the survey, and how far the others reach above it."""
-        costs = self.cost_of(self.region.survey)[self.region.survey.supported]
-        return float(costs.min()), float(np.ptp(costs)) or 1.0
+    def asked(self) -> list[int]:
+        """The positions of the results that have a limit or are the objective, or else the main."""
+        extreme = self.objective.index if isinstance(self.objective, Extreme) else None
+        return [at for at, it in enumerate(self.results) if it.target or at == extreme] or [0]
 
-    def _standing(self, outcomes: Outcomes) -> tuple[Floats, Floats]:
-        """The cost and the shortfall, each as a share of how far it varies."""
-        margins = self._margins(outcomes)
-        cost = (self.cost_of(outcomes) - self.cost_range[0]) / self.cost_range[1]
-        shortfall = np.maximum(_LEAST_MARGIN - margins, 0).sum(axis=0)
-        return cost - TIE_BREAK * margins.min(axis=0).clip(0, 1), shortfall
+    @property
+    def has_limits(self) -> bool:
+        return any(result.target for result in self.results)
 
-    def _margins(self, outcomes: Outcomes) -> Floats:
-        margins = list(map(Target.margin, self.targets, outcomes.lower, outcomes.upper))
-        return np.array(margins) / self.region.spans[:, None]
+    @cached_property
+    def ends(self) -> Floats:
+        """The limits of the results that are asked, shape (results, 2)."""
+        return np.array([self.results[at].ends for at in self.asked])
 
+    @cached_property
+    def specimens(self) -> Floats:
+        """Of all the models, with NaN for an input that a specimen does not record."""
+        heads = self.results[0], *self.results[len(self.model.results) :]
+        return np.vstack([result.view.specimens() for result in heads])
 
-def pose(model: Model, request: DesignRequest) -> Problem:
-    views = views_of([model, *(requirement.model for requirement in request.require)])
-    space = _within_working_ranges(limited(measured_space(views), request.limits), views)
-    targets = (request.target, *(requirement.target for requirement in request.require))
-    cost = _cost(model, request, space)
-    if cost is None and not any(targets):
-        raise HushfitError(
-            "Say what the recipe must do, such as --at-least 30, and what to save, such as "
-            f"--minimize {model.inputs[0].name!r}."
+    @cached_property
+    def searched(self) -> Space:
+        """The space, less where the user's range is far wider than a model's working range."""
+        allowed = list(self.space.allowed)
+        for view in (self.results[at].view for at in self.asked):
+            edges = view.model.formula_.working_range
+            for at, least, most in zip(view.places, edges.lower, edges.upper, strict=True):
+                lower, upper = max(allowed[at].lower, least), min(allowed[at].upper, most)
+                if not allowed[at].levels and upper - lower >= allowed[at].step:
+                    allowed[at] = allowed[at].between(lower, upper)
+        return replace(self.space, allowed=tuple(allowed))
+
+    def outcomes(self, X: Floats) -> Outcomes:
+        each = (self.results[at].forecast(X) for at in self.asked)
+        centre, scale, supported = map(np.array, zip(*each, strict=True))
+        usable = (supported & np.isfinite(centre + scale)).all(axis=0) & self.space.allows(X)
+        return Outcomes(X, Forecast(centre, scale), usable)
+
+    def chance(self, X: Floats) -> Floats:
+        """That each recipe meets every limit."""
+        return self.outcomes(X).forecast.chances(self.ends).prod(axis=0)
+
+    def keeps_stated_limits(self, X: Floats) -> Flags:
+        """Recipes that exist already answer only to the limits that the user states."""
+        stated = limited(replace(self.measured, mixtures=(), constraints=()), self.limits)
+        named = chosen_values(self.measured, self.limits)
+        return np.logical_and.reduce(
+            [stated.allows(X), *(stated.allowed[at].holds(X[:, at]) for at in named)]
         )
-    for view in views:
-        _check_level(view.model, request.level)
-    region = Region(views=tuple(views), space=space, level=request.level, seed=request.seed)
-    return Problem(region=region, targets=targets, cost=cost)
+
+    def unmeasured(self, *, failed: bool) -> Floats:
+        """The recipes of the specimens that failed, or of those that are awaited."""
+        own = self.model.unmeasured
+        X = self.results[0].view.whole(own.recipes[own.failed == failed])
+        return X[np.isfinite(X).all(axis=1)]
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What the tests of the models warned of."""
+        others = (it.view.model for it in self.results[len(self.model.results) :])
+        named = (f"{it.target.name}: {caution}" for it in others for caution in it.cautions)
+        return (*self.model.all_cautions, *named)
 
 
-def _cost(model: Model, request: DesignRequest, space: Space) -> Cost | None:
-    texts = [text for text in (request.minimize, request.maximize) if text is not None]
-    if len(texts) + bool(request.prices) > 1:
-        raise HushfitError("Give only one of --minimize, --maximize and --price.")
-    if request.prices:
-        terms = (term for word in request.prices for term in _priced(word, space))
-        return Cost(label="Cost", terms=tuple(terms))
-    if not texts:
-        return None
-    columns = (*space.inputs, model.target)
-    cost = parse_cost(texts[0], columns, maximize=request.maximize is not None)
-    uses_result = any(len(space.inputs) in term.factors for term in cost.terms)
-    if uses_result and cost.label != model.target.label:
-        raise HushfitError(f"{model.target.label!r} is the result, and cannot be part of a cost.")
-    return cost
-
-
-def _priced(word: str, space: Space) -> list[Priced]:
-    name, text = split_name(word, "NAME=PRICE, such as density=0.4")
-    price = parse_value(text, Column(f"The price of {name}"))
-    return [Priced(price * term.price, term.factors) for term in parse_sum(name, space.inputs)]
-
-
-def _within_working_ranges(space: Space, views: list[View]) -> Space:
-    """Cut off what no search need visit, where the user's range is far wider than a model's."""
-    allowed = list(space.allowed)
-    for view in views:
-        edges = view.model.formula_.working_range
-        for at, least, most in zip(view.places, edges.lower, edges.upper, strict=True):
-            lower, upper = max(allowed[at].lower, least), min(allowed[at].upper, most)
-            if not allowed[at].levels and lower <= upper:
-                allowed[at] = allowed[at].between(lower, upper)
-    return replace(space, allowed=tuple(allowed))
-
-
-def _check_level(model: Model, level: float) -> None:
-    specimens = specimens_of(model)
-    if specimens is None or np.isfinite(model.predict_interval(specimens.X[:1], level)).all():
-        return
-    raise HushfitError(
-        f"A recipe is judged by its {level * 100:g}% interval, which needs at least "
-        f"{rows_needed(level)} rows with a held-out prediction. The model of "
-        f"{model.target.label} has {len(specimens.y)} rows. Lower --level, or add specimens."
+def pose(source: Model | Fitted, specification: Specification) -> Problem:
+    model = as_model(source)
+    required = specification.requirements(model)
+    models = list(model.results)
+    for requirement in required:
+        if not any(_is_same(requirement.model, known) for known in models):
+            models.append(requirement.model)
+    views = views_of(models)
+    results = tuple(
+        Result(view, _target(view.model, [it for it in required if _is_same(it.model, view.model)]))
+        for view in views
     )
+    measured = measured_space([views[0], *views[len(model.results) :]])
+    return Problem(
+        model=model,
+        results=results,
+        objective=objective_of(specification, measured.inputs, [it.target for it in models]),
+        measured=measured,
+        space=limited(measured, specification.limits),
+        limits=specification.limits,
+        level=specification.level,
+        seed=specification.seed,
+    )
+
+
+def _is_same(first: Model, second: Model) -> bool:
+    """A file that is named twice is loaded twice."""
+    return first is second or (first.formula_, first.target) == (second.formula_, second.target)
+
+
+def _target(model: Model, requirements: list[Requirement]) -> Target:
+    target = target_of(model.target, [it.target for it in requirements])
+    (least, most), bounds = target.ends, model.bounds
+    if least > bounds.upper or most < bounds.lower:
+        side = f"above {bounds.upper:g}" if least > bounds.upper else f"below {bounds.lower:g}"
+        raise HushfitError(
+            f"{model.target.label} is never {side}, so it cannot be {target}. Correct the limit."
+        )
+    return target

@@ -38,6 +38,10 @@ class Estimate:
     text: str = ""
     """All of it in words, as `hushfit predict` prints it."""
 
+    @property
+    def numbers(self) -> tuple[float, float, float]:
+        return self.predicted, self.lower, self.upper
+
     def record(self) -> dict[str, object]:
         return {name: getattr(self, name) for name in ANSWER_COLUMNS}
 

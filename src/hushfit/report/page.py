@@ -9,6 +9,7 @@ from markupsafe import Markup
 from hushfit import __version__
 from hushfit.report.table import number, with_unit
 from hushfit.tables.account import column_roles
+from hushfit.wording import chance_text
 
 STYLESHEET = (files("hushfit.report") / "templates" / "style.css").read_text(encoding="utf-8")
 
@@ -19,7 +20,7 @@ environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-environment.filters.update(number=number, with_unit=with_unit)
+environment.filters.update(chance=chance_text, number=number, with_unit=with_unit)
 environment.globals.update(version=__version__, column_roles=column_roles)
 
 

@@ -1,4 +1,4 @@
-"""The curve of cost against target, as a table and a figure."""
+"""The curve of cost against target, as a figure."""
 
 from functools import partial
 
@@ -6,21 +6,8 @@ from matplotlib.figure import Figure
 
 from hushfit.design.tradeoff import TradeOff
 from hushfit.report.chart import Chart
-from hushfit.report.table import Table
+from hushfit.report.design_tables import trade_off_table
 from hushfit.report.theme import BLUE, VERMILION, label, legend_above, panels
-
-
-def trade_off_table(curve: TradeOff) -> Table:
-    costs = [] if curve.cost_label in [c.label for c in curve.inputs] else [curve.cost_label]
-    return Table(
-        title="The best recipe for each target",
-        headers=[curve.target_label, *costs, *(column.label for column in curve.inputs)],
-        rows=[
-            [limit, *([design.cost] if costs else []), *design.recipe.record().values()]
-            for limit, design in curve.points
-        ],
-        marked=frozenset(at for at, (limit, _) in enumerate(curve.points) if limit == curve.asked),
-    )
 
 
 def trade_off_chart(curve: TradeOff) -> Chart:
@@ -28,7 +15,7 @@ def trade_off_chart(curve: TradeOff) -> Chart:
         name="trade-off",
         title="What each target costs",
         caption=(
-            "Each dot is the best recipe whose whole interval meets that target. "
+            "Each dot is the best recipe that is sure enough to meet that target. "
             "The curve ends where no recipe that the model supports can meet it."
         ),
         numbers=trade_off_table(curve),

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from fastapi import APIRouter, Response
@@ -11,19 +13,24 @@ from hushfit.app import drawing
 from hushfit.app.drawing import Axis, Band
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, page, redirect
+from hushfit.app.specification import remembered_problem
 from hushfit.app.spectrum_plot import spectrum_plots
+from hushfit.app.workspace import Project
 from hushfit.arrays import Floats
 from hushfit.columns import Column, find_column
-from hushfit.design.models import specimens_of
 from hushfit.design.proposal import estimates
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import Model
-from hushfit.model.acoustic.spectrum import SpectrumModel
+from hushfit.model.acoustic.spectrum import SpectrumModel, adapted
+from hushfit.model.intervals import exact_level
 from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.tables import parse_value
 from hushfit.tables.cells import plain
+
+if TYPE_CHECKING:
+    from hushfit.design.judging import Judged
 
 router = APIRouter()
 
@@ -54,7 +61,7 @@ def calculator(project: Chosen, form: Submitted) -> Response:
         project=project,
         equation=None if isinstance(slicer.model, SpectrumModel) else _typeset(slicer.model),
         legend=legend(slicer.model.formula_),
-        **_view(slicer, form, range(len(slicer.model.inputs))),
+        **_view(project, form, range(len(slicer.model.inputs))),
     )
 
 
@@ -66,10 +73,11 @@ def answer(project: Chosen, version: str, form: Submitted) -> Response:
     slicer, in_sight = project.slicer(), form.values.getlist("input-in-sight")
     every = range(len(slicer.model.inputs))
     drawn = [index for index in every if str(index) in in_sight] or every
-    return page("answer.html", **_view(slicer, form, drawn))
+    return page("answer.html", **_view(project, form, drawn))
 
 
-def _view(slicer: Slicer, form: Form, drawn: Sequence[int]) -> dict[str, object]:
+def _view(project: Project, form: Form, drawn: Sequence[int]) -> dict[str, object]:
+    slicer = _shown(project.slicer(), form)
     recipe, space = _recipe(slicer, form), slicer.space
     (estimate,) = estimates(slicer.model, recipe[None], slicer.level)
     effects = slicer.effects(recipe, drawn)
@@ -80,6 +88,12 @@ def _view(slicer: Slicer, form: Form, drawn: Sequence[int]) -> dict[str, object]
         "slicer": slicer,
         "recipe": recipe,
         "estimate": estimate,
+        "others": [
+            (own.target, it, drawing.digits_earned(it.lower, it.upper))
+            for own in slicer.model.others
+            for it in estimates(own, recipe[None], slicer.level)
+        ],
+        "passing": _passing(project, recipe),
         "digits": drawing.digits_earned(estimate.lower, estimate.upper),
         "result": result,
         "result_ticks": result.ticks(4),
@@ -93,10 +107,36 @@ def _view(slicer: Slicer, form: Form, drawn: Sequence[int]) -> dict[str, object]
     }
 
 
+def _shown(slicer: Slicer, form: Form) -> Slicer:
+    """At the level, and for the rating, that a designed recipe was given with."""
+    with form.blaming("address"):
+        level = parse_value(form.text("shown-level") or "0.9", Column("The level"))
+        exact_level(level)
+        rating = form.text("shown-rating")
+        return _resliced(slicer.model, level, rating) if rating or level != slicer.level else slicer
+    return slicer
+
+
+@lru_cache(maxsize=8)
+def _resliced(model: Model, level: float, rating: str) -> Slicer:
+    return Slicer(adapted(model, rating=rating), level)
+
+
+def _passing(project: Project, recipe: Floats) -> "Judged | None":
+    """The recipe beside the project's specification, if it has one and the models support it."""
+    if not ((problem := remembered_problem(project)) and np.isfinite(recipe).all()):
+        return None
+    from hushfit.design.judging import judged
+    from hushfit.design.optimise import Search
+
+    verdict = judged(problem, Search(problem).goal, recipe)
+    return verdict if all(it.has_number for it in verdict.verdicts if it.target) else None
+
+
 def _recipe(slicer: Slicer, form: Form) -> Floats:
     """From the form's own fields, or from an address such as /?density=900. A fault is NaN."""
     inputs = slicer.model.inputs
-    for name in [name for name in form.values if not name.startswith(("input-", "map-"))]:
+    for name in [name for name in form.values if not name.startswith(("input-", "map-", "shown-"))]:
         with form.blaming("address"):
             index = find_column(name, [column.label for column in inputs], where="the model")
             form.values[f"input-{index}"] = form.text(name)
@@ -129,6 +169,6 @@ def _map(slicer: Slicer, recipe: Floats, form: Form) -> Map:
 
 def _typeset(model: Model) -> Markup:
     formula = model.formula_
-    if specimens := specimens_of(model):
+    if specimens := model.specimens:
         formula = formula.rounded(specimens.X, 1e-3 * float(specimens.y.std()))
     return Markup(to_mathml(formula, DISPLAY_DIGITS))

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import page
-from hushfit.app.recipe_forms import joined, row_limits, row_texts, sheet
+from hushfit.app.recipe_forms import joined, listed_in, row_limits, row_texts, sheet
 from hushfit.columns import Column
 from hushfit.design.limits import Limits
 from hushfit.design.plan import PlanRequest, first_plan, plan_space
@@ -40,14 +40,14 @@ def _request(form: Form, rows: list[int]) -> PlanRequest:
     design = form.text("design") or "space-filling"
     limits = replace(
         _inputs(form, rows),
-        mixtures=_listed(form, "mixture"),
-        constraints=_listed(form, "limit"),
-        steps=_listed(form, "step"),
+        mixtures=listed_in(form, "mixture"),
+        constraints=listed_in(form, "limit"),
+        steps=listed_in(form, "step"),
     )
     return PlanRequest(
         limits=limits,
         design=design,
-        target=_listed(form, "result"),
+        target=listed_in(form, "result"),
         count=form.whole("count", most=MAX_BATCH),
         centre_points=form.whole("centre-points", least=0, most=MAX_BATCH),
         replicates=form.whole("replicates", most=MAX_BATCH),
@@ -73,7 +73,3 @@ def _inputs(form: Form, rows: list[int]) -> Limits:
             plan_space(own)
             limits = joined(limits, own)
     return limits
-
-
-def _listed(form: Form, name: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, form.text(name).split(";"))))

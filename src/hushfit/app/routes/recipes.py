@@ -1,154 +1,153 @@
-"""The best recipe for a target, and the next specimens.
+"""The best recipe for a specification, and the next specimens.
 
-The searches and the chart are slow to import, so they wait until they are asked for.
+The searches and the charts are slow to import, so they wait until they are asked for.
 """
 
-from collections.abc import Iterator
+import hashlib
 from dataclasses import replace
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
 
 from hushfit.acoustics.figures import FIGURES
 from hushfit.app.forms import Form, Submitted
-from hushfit.app.pages import Chosen, Work, page
-from hushfit.app.recipe_forms import joined, row_limits, sheet
+from hushfit.app.pages import Chosen, Work, download, page
+from hushfit.app.recipe_forms import sheet
+from hushfit.app.specification import read_specification, remember, remembered, remembered_problem
 from hushfit.app.spectrum_plot import spectrum_plots
-from hushfit.app.workspace import Project
-from hushfit.columns import Column
-from hushfit.design.costs import parse_cost
-from hushfit.design.limits import Limits, limited
-from hushfit.design.proposal import Recipe
-from hushfit.design.request import DesignRequest, Requirement, Target
-from hushfit.design.space import Space
+from hushfit.app.workspace import Project, Workspace
+from hushfit.design.batch import Batch
+from hushfit.design.request import Specification
 from hushfit.limits import MAX_BATCH
-from hushfit.model import Model
 from hushfit.model.acoustic.spectrum import SpectrumModel
+from hushfit.report.design_tables import design_tables
+
+if TYPE_CHECKING:
+    from hushfit.design.recipes import Design
+    from hushfit.report.chart import Chart
 
 router = APIRouter()
 
+# A downloaded sheet must be the one that the page showed, even after a refit in between.
+_SHOWN: dict[str, Batch] = {}
+_MOST_SHOWN = 20
+
 
 @router.get("/projects/{name}/design")
-def design_recipe(project: Chosen, workspace: Work, form: Submitted) -> Response:
-    slicer = project.slicer()
-    others = [it for it in (*workspace.projects(), workspace.built_in) if it != project]
-    model, best, chart = slicer.model, None, None
-    if isinstance(model, SpectrumModel) and form.text("rating"):
-        with form.blaming("rating"):
-            model = model.rated(form.text("rating"))
-    if form.values:
-        request = replace(
-            _goal(form, model),
-            target=_target(form, model.target),
-            limits=_limits(form, slicer.space),
-            require=tuple(_requirements(form, others)),
-            level=form.number("level", Column("Certainty")) or 0.9,
-        )
-        if not (request.target or request.require or form.text("goal") or form.errors):
-            form.errors["at-least"] = "Say what the result must reach, or choose a goal."
-        if not form.errors:
-            from hushfit.design.recipes import design
+def design_recipe(project: Chosen, workspace: Work, form: Submitted, request: Request) -> Response:
+    best, chart = _design(form, project, workspace) if form.values else None, None
+    if best and best.trade_off and form.text("curve"):
+        from hushfit.report.tradeoff import trade_off_chart
 
-            with form.blaming("submit", "level"):
-                best = design(model, request)
-                if form.text("curve"):
-                    from hushfit.design.tradeoff import trade_off
-                    from hushfit.report.tradeoff import trade_off_chart
-
-                    chart = trade_off_chart(trade_off(model, request))
-    form.suggest({"level": 0.9})
-    return page(
+        chart = trade_off_chart(best.trade_off)
+    remember(project, form, request)
+    return _page(
         "design.html",
-        project=project,
-        slicer=slicer,
-        form=form,
-        others=[other for other in others if other.has_model],
-        requires=any(form.text(name) for name in form.values if ":" in name),
-        ratings=[it.title for it in FIGURES] if isinstance(model, SpectrumModel) else [],
+        project,
+        workspace,
+        form,
         best=best,
-        spectra=spectrum_plots(model, [best.recipe.values], request.level) if best else [],
         chart=chart,
-        in_calculator=best and _as_query(best.recipe, len(slicer.model.inputs)),
+        tables=design_tables(replace(best, trade_off=None) if chart else best) if best else [],
+        spectra=spectrum_plots(best.problem.model, [best.recipe.values], best.level)
+        if best
+        else [],
+        in_calculator=best and _as_query(best, form.text("rating")),
+    )
+
+
+@router.get("/projects/{name}/design/report")
+def report(project: Chosen, workspace: Work, form: Submitted, request: Request) -> Response:
+    from hushfit.report.specification import design_report
+
+    if (best := _design(form, project, workspace)) is None:
+        return design_recipe(project, workspace, form, request)
+    text = design_report(best)
+    return (
+        download(f"{project.name}-design.html", text) if form.text("sheet") else HTMLResponse(text)
     )
 
 
 @router.get("/projects/{name}/next")
-def next_specimens(project: Chosen, form: Submitted) -> Response:
-    slicer, batch = project.slicer(), None
+def next_specimens(project: Chosen, workspace: Work, form: Submitted, request: Request) -> Response:
+    if form.text("sheet") and (shown := _SHOWN.get(form.text("batch"))):
+        return sheet(shown, form) or Response()
+    batch = None
     if form.values:
-        from hushfit.design.suggestions import SuggestRequest, suggest
+        from hushfit.design.suggestions import suggest
 
-        aim = form.text("aim")
-        request = SuggestRequest(
-            count=form.whole("count", most=MAX_BATCH),
-            maximize=aim == "highest",
-            minimize=aim == "lowest",
-            target=_target(form, slicer.model.target) if aim == "target" else Target(),
-            limits=_limits(form, slicer.space),
-        )
-        if aim == "target" and not request.target:
-            form.errors.setdefault("at-least", "Say what the result must reach.")
+        model, wishes = read_specification(form, project, _others(project, workspace))
+        wishes = Specification(limits=wishes.limits) if form.text("learn") else wishes
+        count = form.whole("count", most=MAX_BATCH)
         if not form.errors:
             with form.blaming("submit"):
-                batch = suggest(slicer.model, request)
-    form.suggest({"count": 5})
-    return sheet(batch, form) or page(
-        "next.html", project=project, slicer=slicer, form=form, batch=batch
+                batch = suggest(model, wishes, count=count)
+    remember(project, form, request)
+    if batch and form.text("batch") not in ("", _name_of(batch)):
+        form.values.pop("sheet", None)
+        form.errors["submit"] = "The model has changed since that list. This is the new one."
+    if batch:
+        form.values["batch"] = _name_of(batch)
+        _SHOWN[_name_of(batch)] = batch
+        for name in list(_SHOWN)[:-_MOST_SHOWN]:
+            _SHOWN.pop(name, None)
+    return sheet(batch, form) or _page(
+        "next.html", project, workspace, form, batch=batch, chart=_progress(project)
     )
 
 
-def _limits(form: Form, space: Space) -> Limits:
-    """Each is tried alone, so that a fault goes beside its own input."""
-    limits = Limits()
-    for row, column in enumerate(space.inputs):
-        with form.blaming(f"limits-{row}"):
-            own = row_limits(form, row, column.label)
-            limited(replace(space, mixtures=(), constraints=()), own)
-            limits = joined(limits, own)
-    if mixture := form.text("mixture"):
-        limits = replace(limits, mixtures=(mixture,))
-        with form.blaming("mixture"):
-            limited(space, limits)
-    return limits
+def _design(form: Form, project: Project, workspace: Workspace) -> "Design | None":
+    from hushfit.design.recipes import design
+    from hushfit.design.tradeoff import trade_off
+
+    model, wishes = read_specification(form, project, _others(project, workspace))
+    if not (wishes.target or wishes.require or form.text("goal") or form.errors):
+        form.errors["at-least"] = "Say what the result must reach, or choose a goal."
+    if not form.errors:
+        with form.blaming("submit", "level"):
+            best = design(model, wishes)
+            return replace(best, trade_off=trade_off(model, wishes)) if form.text("curve") else best
+    return None
 
 
-def _target(form: Form, result: Column, prefix: str = "") -> Target:
-    least, most = (form.number(prefix + side, result) for side in ("at-least", "at-most"))
-    with form.blaming(f"{prefix}at-most"):
-        return Target(at_least=least, at_most=most)
-    return Target()
+def _name_of(batch: Batch) -> str:
+    return hashlib.sha256(batch.to_csv().encode()).hexdigest()[:16]
 
 
-def _goal(form: Form, model: Model) -> DesignRequest:
-    goal, _, label = form.text("goal").partition(":")
-    label = label or model.target.label
-    if goal == "prices":
-        prices = [
-            f"{column.label}={form.text(f'price-{row}')}"
-            for row, column in enumerate(model.inputs)
-            if form.number(f"price-{row}", Column("The price"))
-        ]
-        if not prices:
-            form.errors["goal"] = "Give the price of at least one input."
-        return DesignRequest(prices=tuple(prices))
-    if goal == "cost":
-        with form.blaming("cost"):
-            parse_cost(form.text("cost"), model.inputs)
-        return DesignRequest(minimize=form.text("cost"))
-    return DesignRequest(
-        minimize=label if goal == "least" else None, maximize=label if goal == "most" else None
+def _progress(project: Project) -> "Chart | None":
+    if not ((problem := remembered_problem(project)) and problem.objective):
+        return None
+    from hushfit.design.history import history
+    from hushfit.report.design_charts import history_chart
+
+    return history_chart(history(problem), problem.objective.label)
+
+
+def _page(
+    template: str, project: Project, workspace: Workspace, form: Form, **context: object
+) -> Response:
+    slicer = project.slicer()
+    form.suggest({"level": 0.9} | ({} if form.values else remembered(project)))
+    return page(
+        template,
+        project=project,
+        slicer=slicer,
+        form=form,
+        others=_others(project, workspace),
+        requires=any(form.text(name) for name in form.values if ":at-" in name),
+        ratings=[it.title for it in FIGURES] if isinstance(slicer.model, SpectrumModel) else [],
+        **context,
     )
 
 
-def _requirements(form: Form, others: list[Project]) -> Iterator[Requirement]:
-    for other in others:
-        prefix = f"{other.name}:"
-        if form.text(f"{prefix}at-least") or form.text(f"{prefix}at-most"):
-            with form.blaming(f"{prefix}at-least"):
-                model = other.slicer().model
-                yield Requirement(model, _target(form, model.target, prefix))
+def _others(project: Project, workspace: Workspace) -> list[Project]:
+    every = (*workspace.projects(), workspace.built_in)
+    return [other for other in every if other != project and other.has_model]
 
 
-def _as_query(recipe: Recipe, inputs: int) -> str:
-    texts = list(recipe.texts().values())[:inputs]
-    return urlencode({f"input-{index}": text for index, text in enumerate(texts)})
+def _as_query(best: "Design", rating: str) -> str:
+    texts = list(best.recipe.texts().values())[: len(best.problem.model.inputs)]
+    shown = {"shown-level": best.level} | ({"shown-rating": rating} if rating else {})
+    return urlencode({f"input-{index}": text for index, text in enumerate(texts)} | shown)

@@ -25,8 +25,18 @@ function watchCalculator(form) {
     const slider = byId(target.id.replace("input", "slider"));
     if (target.type === "range") copyToField(target);
     else if (target.closest(".axes")) keepAxesApart(target);
-    else if (slider && target.value) slider.value = target.value;
+    else if (target.role === "spinbutton" && slider && !Number.isNaN(amountIn(target))) slider.value = amountIn(target);
   }, { capture: true });
+
+  // A field of type "number" would drop a decimal comma, and read 3,5 as 35.
+  const amountIn = (field) => Number.parseFloat(field.value.replace(",", "."));
+  form.addEventListener("keydown", (event) => {
+    const field = event.target, steps = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (field.role !== "spinbutton" || !steps || Number.isNaN(amountIn(field))) return;
+    event.preventDefault();
+    field.value = Number((amountIn(field) + steps * field.dataset.step).toPrecision(12));
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  });
 
   // The address holds the recipe, for a reload or a bookmark. Browsers ration its changes.
   let pending;

@@ -137,3 +137,14 @@ def test_calibration_leaks_no_held_out_row():
     assert after[is_held_out] == pytest.approx(before[is_held_out])
     assert after[~is_held_out] != pytest.approx(before[~is_held_out])
     assert_array_equal(same, spreads)
+
+
+@pytest.mark.parametrize("name", [lambda batch: batch + 1, lambda batch: f"C-{batch}"])
+@pytest.mark.parametrize("rows", [30, 60])
+def test_a_column_that_names_runs_of_near_replicates_gives_the_groups(name, rows, tmp_path):
+    X, y, batch = in_batches(np.random.default_rng(0), rows)
+    cells = zip(map(name, batch.tolist()), *X.T.round().tolist(), y.round(1).tolist(), strict=True)
+    header = ["Colada", "Binder (%)", "Density (kg/m³)", "Strength (MPa)"]
+    (path := tmp_path / "a.csv").write_bytes(table_file(path, header, cells))
+    data = load_dataset([path], Roles(target="strength"))
+    assert (len(data.inputs), data.groups.tolist()) == (2, batch.tolist())

@@ -55,3 +55,9 @@ def test_specimens_that_failed_are_known_and_their_names_are_not_used_again():
     dataset = load_dataset([FAULTS / "failed.csv"])
     assert dataset.unmeasured.failed.tolist() == [True] * 3
     assert suggested(dataset).suggestions[0].specimen.startswith("B3-")
+
+
+def test_a_word_in_place_of_a_result_says_that_the_specimen_failed(save, panels):
+    dataset = load_dataset([save(panels.replace("19.4", "broke") + "S10,5,800,0,\n")])
+    assert (dataset.unmeasured.names, len(dataset.y)) == (("S3", "S10"), 8)
+    assert dataset.unmeasured.failed.tolist() == [True, False]

@@ -103,7 +103,9 @@ class Description:
     def measured_labels(self) -> tuple[str, ...]:
         """The columns, besides its name and recipe, that a new specimen needs filled in."""
         results = (label for it in self.results for label in (*it.readings, it.label, *it.bands))
-        groups = [self.group] if self.group and self.group not in self.labels else []
+        groups = (
+            [self.group] if self.group and self.group not in (*self.labels, self.specimen) else []
+        )
         return *groups, *results
 
     @property

@@ -49,8 +49,8 @@ def find_grouping(inputs: Sequence[Column], X: Floats) -> Grouping | None:
     recipes, which = np.unique(X, axis=0, return_inverse=True)
     if not _FEWEST_RECIPES < len(recipes) <= _MOST_ROWS:
         return None
-    is_age = np.array([_is_age(column) for column in inputs])
-    for ignored in (is_age, np.zeros_like(is_age))[not is_age.any() :]:
+    ages = np.array(list(map(is_age, inputs)))
+    for ignored in (ages, np.zeros_like(ages))[not ages.any() :]:
         mixes, mix = np.unique(np.where(ignored, 0, recipes), axis=0, return_inverse=True)
         groups = _near_replicates(inputs, mixes)[mix.ravel()]
         sizes = np.bincount(groups)
@@ -75,10 +75,9 @@ def _is_patterned(inputs: Sequence[Column], X: Floats) -> bool:
     return design is not None and design.kind in ("central-composite", "box-behnken", "fractional")
 
 
-def _is_age(column: Column) -> bool:
+def is_age(column: Column) -> bool:
     is_in_days = column.unit.casefold() in _DAYS or vocabulary.DAYS.occur_in(column.name)
-    is_cured = vocabulary.CURING.occur_in(column.name) or vocabulary.DAYS.name(column.name)
-    return vocabulary.AGE.occur_in(column.name) or (is_cured and is_in_days)
+    return is_in_days or vocabulary.AGE.occur_in(column.name)
 
 
 def _near_replicates(inputs: Sequence[Column], X: Floats) -> Integers:
@@ -98,7 +97,8 @@ def _near_replicates(inputs: Sequence[Column], X: Floats) -> Integers:
     for scatter in _SCATTERS:
         # Among recipes that merely lie close, there are more pairs the farther one looks.
         near, within_moat = (np.sum(pairs <= it * scatter) / 2 for it in (1, 2.5))
-        if near >= max(len(X) / 5, 3 * (within_moat - near) + 4):
+        moat = within_moat - near
+        if near >= max(len(X) / 5, 1.4 * moat + 3 * np.sqrt(moat) + 4):
             groups = _components(distances <= scatter)
             if groups.max() + 1 >= _FEWEST_RECIPES:
                 return groups

@@ -14,7 +14,6 @@ from hushfit.tables.cells import Absent, folded
 from hushfit.tables.dataset import Dataset, Unmeasured
 from hushfit.tables.description import Description, LeftOut, ResultColumn
 from hushfit.tables.grouping import can_be_held_out, find_grouping
-from hushfit.tables.kinds import Kind
 from hushfit.tables.matching import read_field
 from hushfit.tables.roles import Roles
 from hushfit.tables.slips import refuse_other_units, refuse_slips
@@ -27,7 +26,7 @@ def select(
 ) -> Dataset:
     """The main result's dataset, which holds the others. `confirmed` columns have no slips."""
     inputs = [filled_in(field_of(table, it), it.blank) for it in description.inputs]
-    results = [field_of(table, it) for it in description.results]
+    results = [_without_failures(field_of(table, it)) for it in description.results]
     numeric = [f for f, it in zip(inputs, description.inputs, strict=True) if not it.column.levels]
     for field in (*numeric, *results):
         field.numbers()  # A typo is reported even in a row that has a gap.
@@ -69,8 +68,10 @@ def select(
 def _grouped(dataset: Dataset, table: Table, used: Integers, *, is_asked: bool) -> Dataset:
     """By the column of groups, or else as the inputs of the `used` rows show."""
     X, notices = dataset.X[used], dataset.notices
-    if label := dataset.described.group:
-        batches = _numbered(table.field(label))
+    label = dataset.described.group
+    batches = _numbered(table.field(label)) if label else np.arange(len(table))
+    # Replicates are held out together in any case, so a column that only names them adds nothing.
+    if is_asked or len(np.unique(np.c_[X, batches[used]], axis=0)) > len(set(batches[used])):
         if is_asked or can_be_held_out(X, batches[used]):
             return replace(dataset, groups=batches, grouping=f"have the same {label}")
         notices += (
@@ -108,8 +109,17 @@ def _of_result(
     return dataset
 
 
+def _without_failures(field: Field) -> Field:
+    """A word such as "broke" in place of a result is a gap."""
+    cells = field.cells.copy()
+    for row in np.flatnonzero(np.isnan(field.values) & ~field.missing).tolist():
+        if vocabulary.FAILED.occur_in(cells[row]) and not any(map(str.isdigit, cells[row])):
+            cells[row] = Absent.because("failed")
+    return replace(field, cells=cells)
+
+
 def _has_failed(table: Table, row: int) -> bool:
-    remarks = (it.cells[row] for it in table.fields if it.kind is not Kind.NUMBER)
+    remarks = (it.cells[row] for it in table.fields if np.isnan(it.values[row]))
     return any(map(vocabulary.FAILED.occur_in, remarks))
 
 

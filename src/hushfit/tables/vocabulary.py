@@ -181,7 +181,6 @@ BATCH = Terms("""
 AGE = Terms(
     "age ages alter prüfalter edad età idade leeftijd starost wiek stáří yaş возраст 龄期 材齢"
 )
-CURING = Terms("cure cured curing ageing aging ~lagerung ~erhärtung curado ~maturazione njega")
 DAYS = Terms("day days tag tage jours días giorni dias dani dni")
 BLOCK = Terms("block blocks blk bloc bloque blocco bloco blok блок 区组")
 NUMBERING = Terms(

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import groupby
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from hushfit.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded
-from hushfit.tables.grouping import find_grouping
+from hushfit.tables.grouping import is_age
 from hushfit.tables.kinds import UNLABELLED, Kind, is_prediction
 from hushfit.tables.table import Field
 
@@ -18,6 +19,7 @@ CONSTANT = "constant"
 MOSTLY_EMPTY = "empty in most rows"
 _MOST_LEVELS = 12
 _FEWEST_BATCHES = 3
+_SCATTER = 0.1  # As a share of an input's range.
 
 
 def reason_to_leave_out(field: Field, labels: Sequence[str]) -> str | None:
@@ -53,13 +55,18 @@ def is_constant(field: Field) -> bool:
 
 
 def names_batches(field: Field) -> bool:
-    """Whether it is a column such as Batch or Lot no., with several rows to a batch."""
-    column = Column(field.label)
-    own = [word for word in vocabulary.words(column.name) if not vocabulary.NUMBERING.name(word)]
-    if column.unit or not own or not vocabulary.BATCH.name(own[-1]):
+    """Whether it is a column such as Batch or Lot no., or one that numbers runs of rows."""
+    column, names = Column(field.label), list(map(folded, field.cells[~field.missing]))
+    if column.unit or np.any(field.values % 1 > 0) or vocabulary.BLOCK.occur_in(column.name):
         return False
-    names = list(map(folded, field.cells[~field.missing]))
-    return _FEWEST_BATCHES <= len(set(names)) < len(names) and not np.any(field.values % 1 > 0)
+    own = [word for word in vocabulary.words(column.name) if not vocabulary.NUMBERING.name(word)]
+    is_named = bool(own) and vocabulary.BATCH.name(own[-1])
+    count, runs = len(set(names)), len(list(groupby(names)))
+    is_no_level = field.kind is Kind.TEXT and count > _MOST_LEVELS
+    is_in_runs = (is_no_level or field.kind in (Kind.COUNTER, Kind.NAME)) and runs == count <= len(
+        names
+    ) / 2
+    return _FEWEST_BATCHES <= count < len(names) and (is_named or is_in_runs)
 
 
 def names_blocks(field: Field) -> bool:
@@ -70,19 +77,25 @@ def names_blocks(field: Field) -> bool:
 
 
 def names_recipes(field: Field, settings: Sequence[Field]) -> bool:
-    """Whether it is text such as Mix A, Mix A, Mix B, Mix B, which recurs only in replicates.
+    """Whether it only names replicates, as Mix A, Mix A, Mix B, Mix B do, or 1, 1, 2, 2.
 
     Replicates may differ in their age, or by the scatter of a measured input.
     """
-    if field.kind is not Kind.TEXT or not settings:
+    others = [it.values for it in settings if it is not field and not is_age(Column(it.label))]
+    if not (others and (field.kind is Kind.TEXT or _numbers_runs(field))):
         return False
-    recipes = zip(field.cells, *(setting.cells for setting in settings), strict=True)
-    if len(set(recipes)) == len(set(field.cells)):
-        return True
-    X = np.nan_to_num(np.column_stack([it.values for it in settings]))
-    grouping = find_grouping([Column(it.label) for it in settings], X)
-    pairs = set(zip(field.cells, grouping.groups, strict=True)) if grouping else set()
-    return len(pairs) == len(set(field.cells))
+    X = np.nan_to_num(np.column_stack(others))
+    _, first, name = np.unique(field.cells.astype(str), return_index=True, return_inverse=True)
+    return bool(
+        np.ptp(X, axis=0).any()
+        and np.all(np.abs(X - X[first[name]]) <= _SCATTER * np.ptp(X, axis=0))
+    )
+
+
+def _numbers_runs(field: Field) -> bool:
+    column, steps = Column(field.label), np.diff(field.values, prepend=0)
+    is_quantity = column.unit or vocabulary.SETTING.occur_in(column.name)
+    return not is_quantity and set(steps) == {0, 1} and 6 <= steps.sum() <= len(steps) / 2
 
 
 def refuse_misspelling(field: Field) -> None:

@@ -96,13 +96,14 @@ def _guess(table: Table, roles: Roles, claims: Claims, known: Description) -> De
     _check(table, inputs, results, unused)
     for label in named.bounds.keys() - {it.label for it in results} - unused.keys():
         raise TableError(f"Only a result has bounds, and {label!r} is an input.")
+    recipe_names = (it for it, why in unused.items() if why == RECIPE_NAMES and named.may_group)
     names = table.specimen_column
     specimen = known.specimen or (None if names is None else table.labels[names])
     return Description(
         inputs=inputs,
         results=tuple(_result(variables[it.label], it, named) for it in results),
         specimen=specimen if specimen in table.labels else None,
-        group=named.group,
+        group=named.group or next(recipe_names, None),
         block=named.block,
         unused=tuple(
             LeftOut(label, unused[label])

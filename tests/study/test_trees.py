@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.metrics import root_mean_squared_error
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
@@ -49,12 +50,20 @@ def test_bootstrap_repeats_count_toward_the_leaf_size():
     assert np.ptp(BaggedTrees(trees=50, min_leaf=5).fit(X[:10], y[:10]).predict(X[:10])) > 0.5
 
 
-def test_a_forest_is_the_mean_of_trees_on_resampled_rows():
-    rng = np.random.RandomState(0)
-    grower = DecisionTreeRegressor(min_samples_leaf=3, max_features=1, random_state=rng)
-    samples = (rng.randint(60, size=60) for _ in range(8))
-    expected = np.mean([grower.fit(X[rows], y[rows]).predict(X) for rows in samples], axis=0)
-    assert_allclose(BaggedTrees(trees=8, min_leaf=3, mtry=1).fit(X, y).predict(X), expected)
+@pytest.mark.parametrize("mtry", [1, 2])
+def test_a_forest_agrees_with_scikit_learns_to_within_sampling_error(mtry):
+    theirs = RandomForestRegressor(600, max_features=mtry, random_state=0).fit(X, y)
+    between = X + 0.3
+    doubt = np.std([tree.predict(between) for tree in theirs], axis=0) * np.sqrt(2 / 600)
+    ours = BaggedTrees(trees=600, min_leaf=1, mtry=mtry).fit(X, y).predict(between)
+    assert np.sqrt(np.mean(((ours - theirs.predict(between)) / doubt) ** 2)) < 1.4
+
+
+def test_growing_in_batches_changes_nothing(monkeypatch):
+    estimators = [BaggedTrees(trees=9, mtry=1), LSBoost(trees=9, rate=0.3)]
+    usual = [estimator.fit(X, y).predict(X) for estimator in estimators]
+    monkeypatch.setattr("hushfit.estimators.trees._WORK_AT_ONCE", 2 * X.size)
+    assert_allclose([estimator.fit(X, y).predict(X) for estimator in estimators], usual)
 
 
 def test_tiny_units_and_large_offsets_change_nothing():

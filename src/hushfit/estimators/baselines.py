@@ -7,12 +7,12 @@ from math import comb, isqrt
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
 
 from hushfit.arrays import Floats, Integers, deviations, sample_rows
 from hushfit.estimators.regressions import RegressionFamily
-from hushfit.estimators.trees import BaggedTrees
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.parallel import checkpoint
 from hushfit.tables import Dataset
@@ -22,7 +22,9 @@ from hushfit.validation import Predictor, splits
 # These bound every step that cannot be interrupted to well under a second.
 _LEAST_SQUARES_CELLS = 4_000_000
 _MOST_QUADRATIC_TERMS = 400
+_TREES = 100
 _FOREST_CELLS = 25_000
+_FOREST_CELLS_AT_ONCE = 2500
 _MOST_FOREST_ROWS = 5000
 _MOST_KERNEL_FEATURES = 60
 _MOST_KERNEL_ROWS = 1500
@@ -140,7 +142,14 @@ def _on_features(
 
 
 def _forest(X: Floats, y: Floats, seed: int) -> Predictor:
-    return BaggedTrees(trees=200, min_leaf=1, random_state=seed).fit(X, y).predict
+    """scikit-learn's, which needs no compiler. A large one grows in steps, to be interruptible."""
+    forest = RandomForestRegressor(random_state=seed, warm_start=True)
+    # It cannot split a target in very small units.
+    unit = y.std() or 1.0
+    for trees in np.linspace(0, _TREES, 2 + X.size // _FOREST_CELLS_AT_ONCE, dtype=int)[1:]:
+        checkpoint()
+        forest.set_params(n_estimators=trees).fit(X, y / unit)
+    return lambda rows: unit * forest.predict(rows)
 
 
 def _gaussian_process(X: Floats, y: Floats, seed: int) -> Predictor:

@@ -1,65 +1,69 @@
-"""scikit-learn's regression trees, grown and combined as MATLAB's TreeBagger and LSBoost do."""
+"""Regression trees, grown and combined as MATLAB's TreeBagger and LSBoost do."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn import config_context
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.tree import DecisionTreeRegressor
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hushfit.arrays import Floats
+from hushfit.errors import HushfitError
+from hushfit.estimators.growing import GROWTH, NODE, add_values, grow
 from hushfit.parallel import checkpoint
 
-Singles = NDArray[np.float32]
-Member = tuple[Any, Floats]
-"""A tree's structure, and what each of its nodes adds to the prediction."""
+# Trees times cells between checks for Ctrl-C: about a tenth of a second.
+_WORK_AT_ONCE = 1_000_000
 
 
-class _Grower(DecisionTreeRegressor):
-    """scikit-learn's tree, which would otherwise build its tags anew for each of 30,000 fits."""
+class _TreeSum(RegressorMixin, BaseEstimator):
+    """A sum of trees. `batches_` holds the nodes and the roots of those that were grown at once."""
 
-    _TAGS = DecisionTreeRegressor().__sklearn_tags__()
-
-    def __sklearn_tags__(self) -> Tags:
-        return self._TAGS
-
-
-class _TreeSum(RegressorMixin, BaseEstimator, ABC):
-    """A sum of trees. The data is checked once, since on small tables checks outweigh growing."""
-
+    min_leaf: int
     random_state: int | None
 
-    @abstractmethod
-    def _grow(self, X: Singles, y: Floats, rng: np.random.RandomState) -> Iterator[Member]: ...
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def _fit(self, X: ArrayLike, y: ArrayLike, trees: int, **rules: float | None) -> Self:
         inputs, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        # scikit-learn's thresholds are absolute, so it cannot split values in very small units.
-        self.origin_, self.unit_ = inputs.min(axis=0), _binary_unit(inputs)
-        target_unit = _binary_unit(target)
-        rng = check_random_state(self.random_state)
-        self.members_: list[Member] = []
-        with config_context(skip_parameter_validation=True):
-            for tree, values in self._grow(self._singles(inputs), target / target_unit, rng):
-                checkpoint()
-                self.members_.append((tree, values * target_unit))
+        (rows, width), self.origin_, self.unit_ = inputs.shape, inputs.min(0), _binary_unit(inputs)
+        seed = check_random_state(self.random_state).randint(2**63, dtype=np.int64)
+        growth = np.zeros(1, GROWTH)[0]
+        usual = {"min_leaf": self.min_leaf, "max_splits": rows, "mtry": width, "rate": 1.0}
+        given = {name: value for name, value in rules.items() if value is not None}
+        for name, value in (usual | given).items():
+            if not min(value, trees) > 0:
+                raise HushfitError(f"trees and {name} must be above zero.")
+            growth[name] = value
+        growth["random"] = seed
+
+        scaled, residuals = self._scaled(inputs), np.array(target, dtype=np.float64)
+        order = np.argsort(scaled, axis=1, kind="stable")
+        scratch = np.empty((width + 3, max(rows + 1, width)), np.intp)
+        at_once = int(np.clip(_WORK_AT_ONCE // inputs.size, 1, trees))
+        nodes = np.zeros(at_once * 2 * min(rows, growth["max_splits"] + 1), NODE)
+        self.batches_ = []
+        for grown in range(0, trees, at_once):
+            checkpoint()
+            roots = np.empty(min(at_once, trees - grown), np.intp)
+            used = grow(growth, scaled, order, residuals, nodes, roots, scratch)
+            self.batches_.append((nodes[:used].copy(), roots))
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
-        return np.asarray(sum(self._contributions(X)))
+        return np.asarray(sum(self._contributions(X, apart=False)))[0]
 
-    def _contributions(self, X: ArrayLike) -> Iterator[Floats]:
+    def _contributions(self, X: ArrayLike, *, apart: bool) -> Iterator[Floats]:
+        """For each batch, a row for each tree or one for their sum."""
         check_is_fitted(self)
-        inputs = self._singles(validate_data(self, X, dtype=np.float64, reset=False))
-        return (values[tree.apply(inputs)] for tree, values in self.members_)
+        scaled = self._scaled(validate_data(self, X, dtype=np.float64, reset=False))
+        for nodes, roots in self.batches_:
+            totals = np.zeros((len(roots) if apart else 1, scaled.shape[1]))
+            add_values(nodes, roots, scaled, totals)
+            yield totals
 
-    def _singles(self, X: Floats) -> Singles:
-        return np.clip((X - self.origin_) / self.unit_, -2, 2).astype(np.float32)
+    def _scaled(self, X: Floats) -> Floats:
+        return np.ascontiguousarray(((X - self.origin_) / self.unit_).T)
 
 
 class RegressionTree(_TreeSum):
@@ -72,18 +76,14 @@ class RegressionTree(_TreeSum):
         self.min_parent = min_parent
         self.random_state = random_state
 
-    def _grow(self, X: Singles, y: Floats, rng: np.random.RandomState) -> Iterator[Member]:
-        grower = _Grower(
-            min_samples_leaf=self.min_leaf, min_samples_split=self.min_parent, random_state=rng
-        )
-        tree = grower.fit(X, y, check_input=False).tree_
-        yield tree, tree.value.ravel()
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        return self._fit(X, y, 1, min_parent=self.min_parent)
 
 
 class BaggedTrees(_TreeSum):
     """TreeBagger; with `mtry` below the number of inputs, a random forest.
 
-    Each tree sees its bootstrap rows written out, so that repeats count toward `min_leaf`.
+    A row that is drawn twice counts twice toward `min_leaf`.
     """
 
     def __init__(
@@ -99,12 +99,9 @@ class BaggedTrees(_TreeSum):
         self.mtry = mtry
         self.random_state = random_state
 
-    def _grow(self, X: Singles, y: Floats, rng: np.random.RandomState) -> Iterator[Member]:
-        grower = _Grower(min_samples_leaf=self.min_leaf, max_features=self.mtry, random_state=rng)
-        for _ in range(self.trees):
-            rows = rng.randint(len(y), size=len(y))
-            tree = grower.fit(X.take(rows, axis=0), y[rows], check_input=False).tree_
-            yield tree, tree.value.ravel() / self.trees
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        share = 1 / max(self.trees, 1)
+        return self._fit(X, y, self.trees, is_bagged=True, mtry=self.mtry, rate=share)
 
 
 class LSBoost(_TreeSum):
@@ -127,47 +124,13 @@ class LSBoost(_TreeSum):
         self.min_parent = min_parent
         self.random_state = random_state
 
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        rules = {"max_splits": self.max_splits, "min_parent": self.min_parent}
+        return self._fit(X, y, self.trees, rate=self.rate, **rules)
+
     def staged_predict(self, X: ArrayLike) -> Floats:
         """Shape (trees, rows): the prediction after each tree."""
-        return np.cumsum(list(self._contributions(X)), axis=0)
-
-    def _grow(self, X: Singles, y: Floats, rng: np.random.RandomState) -> Iterator[Member]:
-        grower = _Grower(
-            max_depth=self.max_splits,
-            min_samples_leaf=self.min_leaf,
-            min_samples_split=self.min_parent,
-            random_state=rng,
-        )
-        residuals = y.copy()
-        for _ in range(self.trees):
-            tree = grower.fit(X, residuals, check_input=False).tree_
-            values = self.rate * _values_within(tree, self.max_splits)
-            residuals -= values[tree.apply(X)]
-            yield tree, values
-
-
-def _values_within(tree: Any, max_splits: int) -> Floats:
-    """Each node's value when only `max_splits` splits are kept: by layer, then by gain.
-
-    scikit-learn's own limit, `max_leaf_nodes`, goes by gain alone and so keeps other splits.
-    """
-    if tree.node_count // 2 <= max_splits:
-        return tree.value.ravel()
-    values = tree.value.ravel().copy()
-    left, right = tree.children_left.tolist(), tree.children_right.tolist()
-    error = (tree.impurity * tree.n_node_samples).tolist()
-    layer, allowed = [0], max_splits
-    while layer := [node for node in layer if left[node] > 0]:
-        layer.sort(key=lambda node: error[left[node]] + error[right[node]] - error[node])
-        for node in layer[allowed:]:
-            last = node
-            while right[last] > 0:
-                last = right[last]
-            # Nodes are numbered depth first, so a branch is one run of numbers.
-            values[node : last + 1] = values[node]
-        layer = [child for node in layer[:allowed] for child in (left[node], right[node])]
-        allowed -= len(layer) // 2
-    return values
+        return np.cumsum(np.concatenate(list(self._contributions(X, apart=True))), axis=0)
 
 
 def _binary_unit(values: Floats) -> Floats:

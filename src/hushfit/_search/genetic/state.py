@@ -29,11 +29,11 @@ FIRST_INPUT = 1
 UNMEASURED, VALID, INVALID = 0, 1, 2
 
 
-def _record(**types: Any) -> np.dtype[Any]:
+def record(**types: Any) -> np.dtype[Any]:
     return np.dtype(list(types.items()), align=True)
 
 
-NODE = _record(
+NODE = record(
     arguments="3i4",
     kind="i2",
     status="i2",
@@ -47,11 +47,11 @@ NODE = _record(
     target_correlation="f8",
     new_id="i4",
 )
-SLOT = _record(node="i4", pins="i2", recent="i2")
-MEMO = _record(key="u8", value="f8")
-MEMBER = _record(error="f8", count="i4", complexity="i4", genes=f"{MAX_GENES}i4")
+SLOT = record(node="i4", pins="i2", recent="i2")
+MEMO = record(key="u8", value="f8")
+MEMBER = record(error="f8", count="i4", complexity="i4", genes=f"{MAX_GENES}i4")
 _NUMBERS = {field.name: field.type for field in fields(Settings) if field.type in (int, float)}
-RUN = _record(
+RUN = record(
     **_NUMBERS,
     operators=f"{len(Operator)}i8",
     operator_count=int,

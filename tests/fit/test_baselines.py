@@ -49,10 +49,11 @@ def test_the_gaussian_process_matches_scikit_learns_own_tuning_without_its_warni
     assert_allclose(held_out("gaussian_process", data), theirs(model, data), rtol=1e-3)
 
 
-def test_the_forest_is_close_to_scikit_learns(make_dataset):
+def test_the_forest_is_scikit_learns_in_any_units(make_dataset):
     data = make_dataset()
-    expected = theirs(RandomForestRegressor(200, random_state=0), data)
-    assert_allclose(held_out("forest", data), expected, rtol=0.15)  # They draw different rows.
+    expected = theirs(RandomForestRegressor(random_state=0), data)
+    # Rounding settles ties between splits.
+    assert_allclose(held_out("forest", replace(data, y=data.y / 1e12)) * 1e12, expected, rtol=0.1)
 
 
 @pytest.mark.parametrize("name", ["linear", "quadratic", "forest", "gaussian_process"])

@@ -61,9 +61,9 @@ def test_the_interval_is_calibrated_on_the_folds_that_were_scored(result):
     assert_allclose(result.model.interval.residuals, result.dataset.y - result.chosen.predicted)
 
 
-def test_a_shorter_formula_and_its_cost_are_what_max_nodes_gives(result):
+def test_a_shorter_formula_and_its_cost_are_what_a_limit_gives(result):
     size = result.shorter[len(result.shorter) // 2]
-    limited = fit(result.dataset, FitSettings(max_nodes=size.formula.nodes), n_jobs=2)
+    limited = fit(result.dataset, FitSettings(max_constants=size.formula.constants), n_jobs=2)
     assert limited.formula == size.formula
     assert limited.formula.nodes < result.formula.nodes
     assert limited.chosen.scores.rmse == size.rmse

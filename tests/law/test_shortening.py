@@ -16,7 +16,16 @@ def test_a_picked_formula_answers_as_a_refit_of_that_size_does(run, walls, fitte
     folder, (shortest, *_) = fitted
     listed = run("shorten", folder)
     run("shorten", folder, "--pick", 1, "--out", tmp_path / "picked")
-    run("fit", walls, "--max-nodes", shortest["nodes"], "--out", tmp_path / "refit", "--jobs", 1)
+    run(
+        "fit",
+        walls,
+        "--max-constants",
+        shortest["fitted_constants"],
+        "--out",
+        tmp_path / "refit",
+        "--jobs",
+        1,
+    )
     picked, refit = (hushfit.load(tmp_path / name) for name in ("picked", "refit"))
     X = picked.specimens.X
     assert f"Formula 1, held-out RMSE {shortest['rmse']:.3g}:\n{shortest['formula']}" in listed

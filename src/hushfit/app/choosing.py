@@ -49,7 +49,7 @@ def fields_of(choices: Choices, dataset: Dataset | None) -> Fields:
         "single-leaf": fit.single_leaf,
         "model": fit.model,
         "seed": fit.seed,
-        "max-nodes": fit.max_nodes,
+        "max-constants": fit.max_constants,
         "increasing": fit.increasing,
         "decreasing": fit.decreasing,
         "test-rows": choices.test_rows,
@@ -95,7 +95,7 @@ def chosen(form: Form, earlier: Choices, dataset: Dataset | None) -> Choices:
         settings = FitSettings(
             model=whole.text("model") or "formula",
             seed=whole.whole("seed", least=0) or 0,
-            max_nodes=whole.whole("max-nodes"),
+            max_constants=whole.whole("max-constants"),
             single_leaf=whole.yes_or_no("single-leaf"),
             increasing=tuple(fields["increasing"]),
             decreasing=tuple(fields["decreasing"]),
@@ -103,7 +103,7 @@ def chosen(form: Form, earlier: Choices, dataset: Dataset | None) -> Choices:
             start=start if formula else {},
             correct=bool(formula) and "correct" in whole.values,
         )
-        if form.errors.keys().isdisjoint(["seed", "max-nodes"]):
+        if form.errors.keys().isdisjoint(["seed", "max-constants"]):
             choices = choices.but(fit=settings)
     return choices
 

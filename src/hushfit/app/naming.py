@@ -20,7 +20,7 @@ _LABELS = {
     "delimiter": "Between cells",
     "decimal": "Decimal mark",
     "model": "Kind of formula",
-    "max_nodes": "Most parts",
+    "max_constants": "Most constants",
     "increasing": "Never falls",
     "decreasing": "Never rises",
     "test_rows": "Test specimens",

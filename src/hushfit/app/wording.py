@@ -30,7 +30,7 @@ _OPTIONS = {
     "start": ("start", "Starting values"),
     "correct": ("correct", "Search for what it misses"),
     "derive": ("derive", "Derived inputs"),
-    "max-nodes": ("max-nodes", "Most parts"),
+    "max-constants": ("max-constants", "Most constants"),
     "seed": ("seed", "Seed"),
     "increasing": ("directions", "Never falls"),
     "decreasing": ("directions", "Never rises"),

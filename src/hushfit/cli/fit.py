@@ -41,10 +41,16 @@ if TYPE_CHECKING:
     help="formula, multigene, linear, exponential, interaction, quadratic, log-linear or log-log.",
 )
 @click.option(
+    "--max-constants",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Fit no more constants than this; the report shows what each size costs.",
+)
+@click.option(
     "--max-nodes",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Keep the formula this short; the report shows what each size costs.",
+    help="A limit on the inputs, operators and constants inside the terms.",
 )
 @click.option(
     "--increasing", multiple=True, metavar="COLUMN", help="The result never falls as this rises."

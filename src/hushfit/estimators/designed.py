@@ -49,5 +49,5 @@ def with_designed_model(
     formula = as_formula(own.model, float(intercept), weights, dataset)
     if not formula.is_provably_finite():
         return front
-    shorter = (it for it in front if it.nodes < formula.nodes and it.constants <= formula.constants)
+    shorter = (it for it in front if it.nodes < formula.nodes and it.constants < formula.constants)
     return [*shorter, formula.rounded(X, _ROUNDING * own.sd)]

@@ -37,8 +37,8 @@ def grow(
 ) -> int:
     """Grow a tree at each of `roots`, and return how many `nodes` they took.
 
-    `X` has a row for each input, which `order` sorts. `scratch` has three rows more, and is at
-    least as wide as it is high, and wider than `X`. A tree that is not bagged is subtracted from `y`.
+    `X` has a row for each input, which `order` sorts. `scratch` has three more rows, and room in
+    each for every row or input. A tree that is not bagged is subtracted from `y`.
     """
     inputs, count = X.shape
     lists, repeats, features = scratch[:inputs], scratch[inputs], scratch[inputs + 1, :inputs]

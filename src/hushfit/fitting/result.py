@@ -37,7 +37,7 @@ class Contender:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Size:
-    """What a limit on the nodes gives, and the held-out error of fitting under that limit."""
+    """What a limit on the constants gives, and the held-out error of fitting under that limit."""
 
     formula: Formula
     rmse: float
@@ -57,7 +57,7 @@ class FitResult:
     not_run: dict[str, str]
     """The title of each baseline that stepped aside, and why."""
     shorter: tuple[Size, ...]
-    """By rising nodes. Only the default model offers any."""
+    """By rising size. Only the default model offers any."""
     found: Formula | None
     """The default formula, where the chosen one is the user's own."""
     certainty: "Certainty"

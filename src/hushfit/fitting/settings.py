@@ -24,6 +24,7 @@ class FitSettings:
 
     model: str = "formula"
     seed: int = 0
+    max_constants: int | None = None
     max_nodes: int | None = None
     increasing: tuple[str, ...] = ()
     decreasing: tuple[str, ...] = ()
@@ -57,20 +58,20 @@ class FitSettings:
                 Parameter("model", self.model),
                 ".",
             )
-        if self.method != "formula" and (
-            self.max_nodes is not None or self.increasing or self.decreasing
-        ):
+        if self.method != "formula" and self.is_limited:
             other = Parameter("model", self.model) if self.formula is None else Parameter("formula")
             raise HushfitError(
-                Parameter("max_nodes"),
-                ", ",
-                Parameter("increasing"),
-                " and ",
-                Parameter("decreasing"),
-                " apply only to the default model. Leave them out, or leave out ",
+                "Limits on a formula's size or direction apply only to the default model. Leave "
+                "them out, or leave out ",
                 other,
                 ".",
             )
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether the formula is held to a size or a direction."""
+        sizes = self.max_constants, self.max_nodes
+        return sizes != (None, None) or bool(self.increasing or self.decreasing)
 
     @property
     def method(self) -> str:
@@ -135,6 +136,7 @@ class FitSettings:
             signs = dict(zip(dataset.columns, self.directions(dataset), strict=True))
             offered = dataset.offered().inputs
             return FormulaRegressor(
+                max_constants=self.max_constants,
                 max_nodes=self.max_nodes,
                 increasing=[it.label for it in offered if signs[it] > 0],
                 decreasing=[it.label for it in offered if signs[it] < 0],

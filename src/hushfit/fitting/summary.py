@@ -27,6 +27,7 @@ def _of_one(result: FitResult) -> dict[str, Any]:
         "model": result.settings.method,
         "seed": result.settings.seed,
         "formula": str(result.formula),
+        "fitted_constants": result.formula.constants,
         "nodes": result.formula.nodes,
         "found": result.found and str(result.found),
         **result.certainty.record(),
@@ -38,7 +39,12 @@ def _of_one(result: FitResult) -> dict[str, Any]:
         "bounds": {"lower": dataset.result.lower, "upper": dataset.result.upper},
         "replicate_sd": scatter.sd if (scatter := result.scatter or result.readings) else None,
         "shorter": [
-            {"nodes": size.formula.nodes, "formula": str(size.formula), "rmse": size.rmse}
+            {
+                "fitted_constants": size.formula.constants,
+                "nodes": size.formula.nodes,
+                "formula": str(size.formula),
+                "rmse": size.rmse,
+            }
             for size in result.shorter
         ],
         "shapley": dict(zip(labels, explanation.shapley.shares.tolist(), strict=True)),

@@ -180,7 +180,7 @@ def _remedy(result: FitResult, best: Contender) -> str:
         return f"Use --model {best.name} to get it."
     if settings.model != "formula":
         return f"Try the default model: leave out --model {settings.model}."
-    if settings.max_nodes is not None or settings.increasing or settings.decreasing:
+    if settings.is_limited:
         return "Your limits on the formula may be the cause: try it without them."
     return "The table holds a pattern that a short formula does not capture."
 

@@ -197,14 +197,14 @@ class _Plan:
             return [(final.uncorrected_, self._uncorrected(refits))]
         if self.settings.method != "formula":
             return []
-        offered = {final.within(formula.nodes).nodes for formula in final.front_}
-        limits = sorted(nodes for nodes in offered if 0 < nodes < final.formula_.nodes)
-        picks = np.linspace(0, len(limits) - 1, min(len(limits), MAX_SHORTER_FORMULAS)).round()
+        offered = [f for f in final.front_[1:] if f.nodes < final.formula_.nodes]
+        picks = np.linspace(0, len(offered) - 1, min(len(offered), MAX_SHORTER_FORMULAS)).round()
 
-        def size(limit: int) -> tuple[Formula, Floats]:
-            return final.within(limit), self._held_out(refits, lambda refit: refit.within(limit))
+        def held_out(limit: int) -> Floats:
+            nodes = self.settings.max_nodes
+            return self._held_out(refits, lambda refit: refit.within(nodes, limit))
 
-        return [size(limits[int(pick)]) for pick in picks]
+        return [(offered[k], held_out(offered[k].constants)) for k in picks.astype(int)]
 
     def _certainty(self, refits: Refits[Any]) -> Certainty:
         final, others = refits.final, [refit.formula_ for refit in refits.by_fold]

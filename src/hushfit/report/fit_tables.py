@@ -72,12 +72,18 @@ def size_table(result: FitResult) -> Table:
         headers=[
             "No.",
             "Formula",
-            "Nodes",
+            "Constants",
             with_unit("RMSE", result.dataset.target.unit),
             "Change (%)",
         ],
         rows=[
-            (name, Markup(to_mathml(size.formula, 6)), size.formula.nodes, size.rmse, change(size))
+            (
+                name,
+                Markup(to_mathml(size.formula, 6)),
+                size.formula.constants,
+                size.rmse,
+                change(size),
+            )
             for name, size in zip([*map(str, range(1, len(sizes))), ""], sizes, strict=True)
         ],
         formats={3: spec_near(rmse), 4: "+.0f"},

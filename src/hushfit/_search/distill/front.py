@@ -23,12 +23,12 @@ _ROUNDING = 0.01
 
 
 def front(table: CanonicalTable, found: list[Candidate]) -> list[Formula]:
-    """From the constant up to the best. Nodes rise along it, and constants never fall."""
+    """From the constant up to the best. Each has more constants and more nodes than the last."""
     chain: list[Formula] = []
     for candidate in _ranked(table, found):
         if not candidate.fit.form:
             break
-        if chain and candidate.fit.constants > chain[-1].constants:
+        if chain and candidate.fit.constants >= chain[-1].constants:
             continue
         formula = tidy(_written(table, candidate))
         is_fitted_to_rows = len(candidate.objective.y) == len(table.y)

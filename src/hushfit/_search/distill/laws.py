@@ -23,6 +23,8 @@ _CHOICE_COST = 3.0
 # A teacher's evidence is taken at its best settings, which overstates it by up to this much.
 _OPTIMISM = 12.0
 _POLISHING_STEPS = 20
+# Multiples of the price of complexity, under which the shorter formulas are found.
+_CUTTING_BACK = (4, 16)
 
 
 class Rival(Protocol):
@@ -77,6 +79,7 @@ def _search(table: CanonicalTable, vocabulary: Vocabulary, weights: Floats) -> l
         search.descend(min(search.textbook(), key=Fit.cost), (1,))
         curved = search.curved_lines()
         search.descend(search.best, (1,), rich=True)
+        search.descend(search.best, _CUTTING_BACK)
         found += student.front()
         if table.target_origin is None and link is not LOGARITHM:
             fits = (fit for fit in (search.best, *curved) if fit.form)

@@ -5,6 +5,9 @@
 Each simulated table has 20 rows with 3% noise, in units that are up to 1,000 times larger or
 smaller than the usual ones. The minimum is that which `curve_fit` finds from the true constants.
 The peer is `curve_fit` from its default start. Coverage is that of the 95% intervals.
+
+The same is then measured for the default formula, on as many tables of 30 rows and three inputs:
+for its constants, against those that its form would have without noise, and for its effect curves.
 """
 
 import sys
@@ -14,10 +17,14 @@ import warnings
 import numpy as np
 from scipy.optimize import curve_fit
 
-from hushfit._search.constants import fit_constants
+from hushfit import FormulaRegressor
+from hushfit._search.constants import fit_constants, refine_constants
 from hushfit.columns import Column
+from hushfit.explain.certainty import certainty
 from hushfit.explain.constants import estimate_constants
+from hushfit.explain.curves import average
 from hushfit.formula.law import parse_law
+from hushfit.validation import make_folds, splits
 
 # Each law, the range of x, and its constants when x is multiplied by u and the result by v.
 LAWS = {
@@ -63,6 +70,28 @@ def trial(name, rng):
     return squares(fit, X, y) <= least, unaided <= least, np.mean(covered), seconds
 
 
+def surface(X):
+    a, b, c = X.T
+    return 20 * a / (2 + a) - 3 * np.sqrt(b) + 0.15 * b * c
+
+
+def found_coverage(rng):
+    X = rng.uniform(1, 9, (30, 3))
+    y = surface(X) + rng.normal(0, 0.7, len(X))
+    final, *refits = (
+        FormulaRegressor().fit(X[rows], y[rows])
+        for rows in (slice(None), *(train for train, _ in splits(make_folds(X, None))))
+    )
+    constants, others = final.constants_, [refit.formula_ for refit in refits]
+    ideal = refine_constants(constants.law, X, surface(X)).values
+    within = [it.lower <= x <= it.upper for it, x in zip(constants.estimates, ideal, strict=True)]
+    curves = certainty(final.formula_, constants, others, X, y, given=None).curves
+    index = final.formula_.inputs.index
+    errors = [it.mean - average(surface, X, index(it.column), it.grid) for it in curves]
+    in_band = [abs(error) <= it.half_width for error, it in zip(errors, curves, strict=True)]
+    return np.mean(within), np.concatenate(in_band).mean()
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     tables, rng = int(sys.argv[1]) if sys.argv[1:] else 30, np.random.default_rng(0)
@@ -70,3 +99,5 @@ if __name__ == "__main__":
     for name in LAWS:
         ours, theirs, coverage, seconds = np.mean([trial(name, rng) for _ in range(tables)], axis=0)
         print(f"{name:18} {ours:7.0%} {theirs:9.0%} {coverage:8.0%} {seconds:6.2f}")
+    constants, bands = np.mean([found_coverage(rng) for _ in range(tables)], axis=0)
+    print(f"Default formula: coverage {constants:.0%} for constants, {bands:.0%} for effect curves")

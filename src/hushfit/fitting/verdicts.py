@@ -171,10 +171,10 @@ def _remedy(result: FitResult, best: Contender) -> str:
     if best.name == "mean":
         return "The formula has learnt noise."
     if best.name == "law":
-        return "Leave out --correct."
+        return "Fit it without the correction."
     if settings.formula is not None:
-        return "Your formula misses something" + (
-            "." if settings.correct else ": --correct searches for it."
+        return "It misses something" + (
+            "." if settings.correct else ", which a correction may find."
         )
     if best.name in FAMILIES and best.name != settings.model:
         return f"Use --model {best.name} to get it."

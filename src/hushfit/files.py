@@ -108,7 +108,9 @@ def write_run(
 def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     for source in filter(os.path.exists, inputs):
         if _is_among(source, outputs):
-            raise HushfitError(f"{source} is an input and would be overwritten. Change --out.")
+            raise HushfitError(
+                f"{source} is an input and would be overwritten. Choose another place."
+            )
 
 
 def _holds(path: Path, content: str | bytes) -> bool:

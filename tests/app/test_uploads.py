@@ -11,7 +11,6 @@ from click.testing import CliRunner
 from numpy.testing import assert_array_equal
 
 from hushfit.app.uploads import sample
-from hushfit.app.wording import reworded
 from hushfit.app.workspace import Workspace
 from hushfit.cli import main
 
@@ -202,18 +201,6 @@ def test_room_levels_are_reduced_as_the_command_does(client, faults, tmp_path):
 def test_a_second_file_is_not_silently_dropped(client, faults, url):
     response = client.post(url, files=[("files", (name, CLEAN)) for name in "ab"])
     assert list(faults(response).values()) == ["Give one file at a time."]
-
-
-@pytest.mark.parametrize(
-    ("message", "shown"),
-    [
-        ("(see --area)", "(see “Test area”)"),
-        ("Or give the --delimiter.", "Or set “Between cells”."),
-        ("Or leave out --model log-log.", "Or choose “Automatic” as the “Kind of formula”."),
-    ],
-)
-def test_a_remedy_names_a_field_and_not_an_option(message, shown):
-    assert reworded(message) == shown
 
 
 def test_ratings_come_as_a_workbook_first_and_those_stored_as_csv_still_open(client, folder):

@@ -1,10 +1,12 @@
 """An error carries its place and parameter as data, and each front end gives them its own names."""
 
 import pickle
+import re
 from pathlib import Path
 
 import pytest
 
+import hushfit
 from hushfit.app.naming import as_label
 from hushfit.cli.naming import as_option
 from hushfit.errors import ExpressionError, Place, TableError
@@ -26,3 +28,10 @@ def test_each_front_end_words_one_error_in_its_own_way(tmp_path):
 def test_errors_come_back_whole_from_a_cluster():
     for error in (TableError(Place("a.csv", 2, "x"), ": bad"), ExpressionError("a+", 2, "more")):
         assert str(pickle.loads(pickle.dumps(error))) == str(error)
+
+
+def test_only_the_command_line_names_an_option():
+    package = Path(hushfit.__file__).parent
+    library = {*package.rglob("*.py"), *package.rglob("*.html")} - {*(package / "cli").rglob("*")}
+    option = re.compile(r"[\s>\"'`]--[a-z]+[a-z-]*(?![:\w-])")
+    assert [it.name for it in library if option.search(it.read_text("utf-8"))] == []

@@ -82,7 +82,7 @@ def test_a_good_formula_is_called_good(result):
 def test_a_direction_is_kept_even_against_the_data(result):
     forced = fit(result.dataset, FitSettings(decreasing=("x0",)), n_jobs=2)
     assert np.all(np.diff(forced.explanation.dependences[0].curves) <= 1e-9)
-    assert "try it without them" in said(forced) or "--model" in said(forced)
+    assert "try it without them" in said(forced) or "“model" in said(forced)
 
 
 def test_noise_is_called_no_better_than_the_mean(make_dataset):

@@ -12,7 +12,6 @@ from starlette.datastructures import MultiDict
 
 from hushfit.app.naming import as_label, field_of
 from hushfit.app.uploads import Upload
-from hushfit.app.wording import fields_named, reworded
 from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_COLUMNS, MAX_FILE_BYTES
@@ -44,10 +43,10 @@ class Form:
         try:
             yield
         except HushfitError as error:
-            named = [*map(field_of, error.parameters), *fields_named(str(error))]
+            named = list(map(field_of, error.parameters))
             quoted = [it for it in others if self.text(it) and repr(self.text(it)) in str(error)]
             culprit = next((found for found in named + quoted if found in others), name)
-            self.errors.setdefault(culprit, reworded(error.worded(as_label)))
+            self.errors.setdefault(culprit, error.worded(as_label))
 
     @contextmanager
     def reading_files(self) -> Iterator[None]:

@@ -8,7 +8,6 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, PackageLoader
 
 from hushfit.app.shelves import changed
-from hushfit.app.wording import reworded
 from hushfit.app.workspace import Project, Workspace
 from hushfit.limits import MAX_FILE_BYTES
 from hushfit.report.page import environment
@@ -18,7 +17,6 @@ _templates = environment.overlay(
     auto_reload=False,
 )
 _templates.filters = _templates.filters | {
-    "reworded": reworded,
     "dated": lambda path: f"{changed(path):%Y-%m-%d %H:%M}",
 }
 

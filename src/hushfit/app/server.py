@@ -23,9 +23,8 @@ from hushfit.app.routes import (
     results,
     spectra,
 )
-from hushfit.app.wording import reworded
 from hushfit.app.workspace import Workspace
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter
 from hushfit.report.page import STYLESHEET
 
 _USUAL_PORTS = range(8765, 8800)
@@ -50,7 +49,7 @@ def create_app(workspace: Workspace) -> FastAPI:
 
     @app.exception_handler(HushfitError)
     def explain_fault(request: Request, error: HushfitError) -> Response:
-        return problem(reworded(error.worded(as_label)), 400)
+        return problem(error.worded(as_label), 400)
 
     @app.exception_handler(HTTPException)
     def explain_refusal(request: Request, error: HTTPException) -> Response:
@@ -76,7 +75,9 @@ def listen(port: int | None) -> socket.socket:
             # Otherwise a page's body can wait 40 ms for its headers to be acknowledged.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-    raise HushfitError(f"Cannot use port {candidate}: {reason}. Give --port another number.")
+    raise HushfitError(
+        f"Cannot use port {candidate}: {reason}. Give ", Parameter("port"), " another number."
+    )
 
 
 def serve(workspace: Workspace, listener: socket.socket) -> None:

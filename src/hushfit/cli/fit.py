@@ -9,6 +9,7 @@ import click
 
 from hushfit.cli import options as shared
 from hushfit.cli import panel_options, table_options
+from hushfit.cli.naming import as_option
 from hushfit.cli.terminal import (
     mention_compiling,
     notify,
@@ -176,7 +177,7 @@ def _show_one(result: "FitResult") -> None:
     print_table(scores)
     print_paragraphs(
         scores.note,
-        *(verdict.text for verdict in verdicts(result)),
+        *(verdict.worded(as_option) for verdict in verdicts(result)),
         fit_text.scatter_sentence(result) if result.scatter or result.readings else "",
         fit_text.grouping_sentence(result),
         certainty.recurrence_sentence(result.certainty) if result.has_skill else "",

@@ -67,5 +67,6 @@ class RegressionFamily(FormulaEstimator):
     def _cannot_take_logarithm(self, label: str, values: Floats, dataset: Dataset) -> HushfitError:
         return HushfitError(
             f"The {self.family} model takes the logarithm of {label!r}, which is "
-            f"{values.min():g} for {dataset.specimens[values.argmin()]}. Choose another model."
+            f"{values.min():g} for {dataset.specimens[values.argmin()]}.",
+            " Choose another model.",
         )

@@ -2,7 +2,7 @@
 
 import re
 
-from hushfit.errors import HushfitError
+from hushfit.errors import HushfitError, Parameter, Step
 from hushfit.export.code import to_code
 from hushfit.export.identifiers import claim, identifier
 from hushfit.export.languages import MATLAB, PYTHON, C, Language
@@ -61,8 +61,13 @@ def export(model: Model | Fitted, to: str, *, name: str = "") -> tuple[str, str 
     if isinstance(model, SpectrumModel):
         raise HushfitError(
             "A spectrum model is more than a formula, so it cannot be exported. For a formula of "
-            "Rw, fit the same table without --spectrum; --target Rw+Ctr or STC gives one of that. "
-            "`hushfit predict --out` tabulates the curves."
+            "Rw, fit the same table without ",
+            Parameter("spectrum"),
+            ". Another rating, such as STC, can be the ",
+            Parameter("target"),
+            ". ",
+            Step("predict"),
+            " tabulates the curves.",
         )
     stem = _stem(model, to, name)
     return stem + _SUFFIXES[to], _content(model, to, stem)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+from hushfit.errors import Naming, Parameter, Parts, worded
 from hushfit.estimators.choices import FAMILIES
 from hushfit.fitting.result import Contender, FitResult
 from hushfit.model import Model
@@ -24,23 +25,35 @@ _LEAST_PROVED_R2 = 0.2
 @dataclass(frozen=True, slots=True)
 class Verdict:
     tone: Literal["good", "neutral", "caution"]
-    text: str
+    finding: str
+    remedy: Parts = ()
+
+    @property
+    def text(self) -> str:
+        return self.worded(str)
+
+    def worded(self, naming: Naming) -> str:
+        return f"{self.finding} {worded(self.remedy, naming)}".rstrip()
 
 
 def verdicts(result: FitResult) -> list[Verdict]:
     """At least one, the weightiest first."""
+    working = None if result.has_skill else _working_rival(result)
+    remedy = _remedy(result, working) if working else ()
     found = [
-        _against_line(result) if result.has_skill else Verdict("caution", result.model.cautions[0])
+        _against_line(result)
+        if result.has_skill
+        else Verdict("caution", result.model.cautions[0], remedy)
     ]
     if result.settings.correct:
         found.append(_of_correction(result))
     if result.found and _clear_winner(result) is not result.held_out["found"]:
         found.append(_against_default(result))
-    if (winner := _clear_winner(result)) and winner.title not in found[0].text:
+    if (winner := _clear_winner(result)) and winner is not working:
         lead = percent(-winner.gap.value / result.chosen.scores.rmse)
         whose = "your" if result.found else "the"
         text = f"{winner.title} clearly beats {whose} formula, with an error {lead} lower."
-        found.append(Verdict("caution", f"{text} {_remedy(result, winner)}"))
+        found.append(Verdict("caution", text, _remedy(result, winner)))
     elif result.has_skill and (intended := _against_design(result)):
         found.append(intended)
     if result.found:
@@ -59,28 +72,35 @@ def reconsidered(result: FitResult) -> Model:
 
     A design has so few runs that their held-out errors seldom prove what its F test does.
     """
-    model, analysis, data = result.model, result.analysis, result.dataset
+    model = result.model
     if model.has_skill:
         return model
-    is_proved = bool(
-        analysis and analysis.design and data.groups is None and analysis.finds_effects
-    )
-    if is_proved and result.formula.terms and result.chosen.scores.r2 > _LEAST_PROVED_R2:
+    if _is_proved(result, result.chosen) and result.formula.terms:
         return replace(model, has_skill=True, cautions=())
-    rivals = (it for it in result.held_out.values() if it is not result.chosen)
-    best = min(rivals, key=lambda rival: rival.scores.rmse)
-    if not (_beats_mean(result, best) or (is_proved and best.scores.r2 > _LEAST_PROVED_R2)):
+    if not (best := _working_rival(result)):
         return model
     text = (
         "The formula is not clearly better than the mean of the results, so do not use it to "
         f"choose recipes. {best.title} does better, with a held-out R² of {best.scores.r2:.2f}."
     )
-    return replace(model, cautions=(f"{text} {_remedy(result, best)}",))
+    return replace(model, cautions=(text,))
+
+
+def _working_rival(result: FitResult) -> Contender | None:
+    rivals = (it for it in result.held_out.values() if it is not result.chosen)
+    best = min(rivals, key=lambda rival: rival.scores.rmse)
+    return best if _beats_mean(result, best) or _is_proved(result, best) else None
+
+
+def _is_proved(result: FitResult, contender: Contender) -> bool:
+    analysis, are_independent = result.analysis, result.dataset.groups is None
+    has_effects = bool(analysis and analysis.design and are_independent and analysis.finds_effects)
+    return has_effects and contender.scores.r2 > _LEAST_PROVED_R2
 
 
 def with_cautions(model: AnyModel, found: Iterable[Verdict]) -> AnyModel:
     """The model, carrying those verdicts that warn."""
-    cautions = (verdict.text for verdict in found if verdict.tone == "caution")
+    cautions = (verdict.finding for verdict in found if verdict.tone == "caution")
     return replace(model, cautions=tuple(dict.fromkeys([*model.cautions, *cautions])))
 
 
@@ -90,11 +110,12 @@ def _against_line(result: FitResult) -> Verdict:
     if result.settings.model == "linear":
         return Verdict("good", f"{beats_mean}, which is more than chance would give.")
     if not gap.value > _least_lead(result, _LEAST_GAIN_OVER_LINE):
-        remedy = (
-            "" if _clear_winner(result) or result.found else " Use --model linear to get the line."
+        remedy = ("Use ", Parameter("model", "linear"), " to get the line.")
+        return Verdict(
+            "neutral" if result.found else "caution",
+            f"{beats_mean}, but it does no better than a straight line.",
+            () if _clear_winner(result) or result.found else remedy,
         )
-        text = f"{beats_mean}, but it does no better than a straight line.{remedy}"
-        return Verdict("neutral" if result.found else "caution", text)
     beats_both = f"{beats_mean}, and {_saving(result, 'linear')} lower than that of a straight line"
     if gap.lower > 0:
         return Verdict("good", f"{beats_both}. Both gains are more than chance would give.")
@@ -141,7 +162,8 @@ def _against_design(result: FitResult) -> Verdict | None:
     return Verdict(
         "neutral",
         f"{intended}, which is the better: its error is {lead} lower, though chance could give "
-        f"that. {_remedy(result, rival)}",
+        "that.",
+        _remedy(result, rival),
     )
 
 
@@ -166,23 +188,22 @@ def _least_lead(result: FitResult, share: float) -> float:
     return max(share * result.chosen.scores.rmse, _NEGLIGIBLE * result.dataset.y.std())
 
 
-def _remedy(result: FitResult, best: Contender) -> str:
+def _remedy(result: FitResult, best: Contender) -> Parts:
     settings = result.settings
     if best.name == "mean":
-        return "The formula has learnt noise."
+        return ("The formula has learnt noise.",)
     if best.name == "law":
-        return "Fit it without the correction."
+        return ("Fit it without the correction.",)
     if settings.formula is not None:
-        return "It misses something" + (
-            "." if settings.correct else ", which a correction may find."
-        )
+        hope = "" if settings.correct else ", which a correction may find"
+        return (f"It misses something{hope}.",)
     if best.name in FAMILIES and best.name != settings.model:
-        return f"Use --model {best.name} to get it."
+        return "Use ", Parameter("model", best.name), " to get it."
     if settings.model != "formula":
-        return f"Try the default model: leave out --model {settings.model}."
+        return "Try the default model: leave out ", Parameter("model", settings.model), "."
     if settings.is_limited:
-        return "Your limits on the formula may be the cause: try it without them."
-    return "The table holds a pattern that a short formula does not capture."
+        return ("Your limits on the formula may be the cause: try it without them.",)
+    return ("The table holds a pattern that a short formula does not capture.",)
 
 
 def _saving(result: FitResult, name: str) -> str:

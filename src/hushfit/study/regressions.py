@@ -52,7 +52,7 @@ def fit_regressions(partition: Partition, settings: Settings = PAPER) -> Regress
             terms = estimator.polynomial(partition.training)
             formulas[family] = covering(estimator.fit_terms(terms, partition.augmented), partition)
         except HushfitError as reason:
-            inapplicable[family] = str(reason).removesuffix(" Choose another model.")
+            inapplicable[family] = str(reason.args[0])  # Without its remedy.
     return Regressions(
         formulas=formulas,
         tests={name: coefficient_tests(f, partition.training) for name, f in formulas.items()},

@@ -11,7 +11,6 @@ from hushfit.app.choosing import as_values, changed_fields, chosen, fields_of
 from hushfit.app.forms import READING_FIELDS, Form, Submitted
 from hushfit.app.pages import Own, page, redirect
 from hushfit.app.records import Choices
-from hushfit.app.wording import reworded
 from hushfit.app.workspace import CHANGING, STUDY_FILE, Project
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
@@ -150,7 +149,7 @@ def _page(project: Project, choices: Choices, form: Form) -> Response:
 def _remarks(dataset: Dataset) -> dict[str, str]:
     """By label: what a column holds, or why it is left out."""
     remarks = {label: remark for _, label, remark in column_roles(dataset)}
-    return remarks | {item.what: reworded(item.reason) for item in dataset.columns_left_out}
+    return remarks | {item.what: item.reason for item in dataset.columns_left_out}
 
 
 def _preview(table: Table) -> list[tuple[object, ...]]:

@@ -13,7 +13,6 @@ from hushfit.app.forms import Form, Submitted
 from hushfit.app.jobs import LOG_FILE
 from hushfit.app.pages import Chosen, Own, Work, download, page, redirect
 from hushfit.app.uploads import Upload
-from hushfit.app.wording import reworded, reworded_report
 from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE
@@ -34,9 +33,8 @@ def report(project: Own) -> Response:
 
 @router.get("/projects/{name}/report/shown")
 def shown_report(project: Own, form: Submitted) -> Response:
-    """With the app's fields in place of the commands' options. The download is the file itself."""
     path = _file(project, form, REPORT_FILE)
-    return HTMLResponse(reworded_report(path.read_text(encoding="utf-8")))
+    return HTMLResponse(path.read_text(encoding="utf-8"))
 
 
 @router.get("/projects/{name}/progress")
@@ -114,6 +112,6 @@ def _progress(project: Project) -> dict[str, object]:
     return {
         "project": project,
         "job": job,
-        "message": job and reworded(job.message),
+        "message": job and job.message,
         "elapsed": job and divmod(round(time.time() - job.started), 60),
     }

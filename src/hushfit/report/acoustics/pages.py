@@ -1,4 +1,4 @@
-"""The files that `hushfit rate --out` writes."""
+"""The pages of rated spectra: an overview, and a sheet for each specimen."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

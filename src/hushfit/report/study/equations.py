@@ -88,7 +88,7 @@ def front_equations(study: Study) -> Chart:
         caption=(
             "A prime marks an input scaled to 0–1 over the training rows. Numbers are rounded to "
             "three digits; the workbook has them whole. A redundant gene counts toward complexity "
-            "but is not printed. --pick ID makes another equation the final one."
+            "but is not printed. Pick another equation by its ID to make it the final one."
         ),
         numbers=Table(
             title=title,

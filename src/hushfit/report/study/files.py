@@ -54,7 +54,7 @@ def write_study(
 
 
 def study_record(study: Study) -> dict[str, Any]:
-    """What `--json` prints. A table's rows are keyed by its headers."""
+    """The study as plain data. A table's rows are keyed by its headers."""
     data, final = study.dataset, study.multigene.final
     labels = [column.label for column in data.inputs]
     shapley = study.explanation.shapley

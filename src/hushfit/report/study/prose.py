@@ -66,7 +66,7 @@ def verdicts(study: Study) -> list[str]:
         ]
     if study.split.is_fixed or study.multigene.is_picked:
         found.append(
-            "A choice made by hand (--test-rows, --pick) cannot be repeated on unseen rows, so the "
+            "A split or an equation chosen by hand cannot be chosen again on unseen rows, so the "
             "held-out figures and the saved interval are those of the automatic protocol."
         )
     return found

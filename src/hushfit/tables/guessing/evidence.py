@@ -57,10 +57,13 @@ def weigh(fields: Sequence[Field], settled: Mapping[str, bool]) -> list[Evidence
     columns = list(map(_as_numbers, fields))
     design = [_by_design(*pair) for pair in zip(fields, levels, strict=True)]
     last = max(at for at, field in enumerate(fields) if field.kind is not Kind.TEXT)
+    # Whatever is set for a recipe follows from the recipe's name.
+    may_name_recipes = [it.shape[1] >= max(6, len(rows) / 6) for it in columns]
     found: list[Evidence] = []
     for at, field in enumerate(fields):
         left = [k for k in range(at) if found[k].total < 0]
         right = [k for k in range(at + 1, len(fields)) if levels[k] <= -3 and names[k] <= 0]
+        left = [k for k in left if not may_name_recipes[k]] or left
         causes = left + (right if 2 * len(right) >= len(fields) - at else [])
         following, is_tied = _following(columns[at], [columns[k] for k in causes])
         # Among records that nobody planned, one input may well follow from the others.

@@ -214,6 +214,8 @@ def test_a_filled_sheet_reads_back_as_planned(design, choices, kind, tmp_path):
         ("space-filling", {"inputs": 3, "count": 4}, "a fit needs at least 8"),
         ("optimal", {"inputs": 2, "constraints": ("x0+x1>=3",)}, "No recipe keeps"),
         ("mixture", BLEND | {"ranges": ("a=0..20", "b=0..30", "c=0..40")}, "between 0 and 90"),
+        ("optimal", {"ranges": ("a=3..3",)}, "No input varies"),
+        ("mixture", BLEND | {"ranges": ("a=10..50", "b=20..50", "c=70..90")}, "Only one blend"),
         ("mixture", {"inputs": 3}, "needs a mixture"),
         ("factorial", {"inputs": 2, "constraints": ("x0+x1<=1",)}, "Choose the optimal"),
         ("factorial", {"inputs": 40}, "over the limit of 200"),

@@ -79,6 +79,7 @@ def first_plan(request: PlanRequest) -> Plan:
     space = plan_space(request.limits)
     columns = [column.label for column in (*space.inputs, *results)]
     _check_names(["Specimen", *["Block"] * (request.blocks > 1), *columns])
+    _check_room(space)
     # A third, or a cube's corner, falls between the usual steps.
     region = Region(_finer(space) if request.design in ("central-composite", "mixture") else space)
     layout = _LAYOUTS[request.design](region, request)
@@ -111,6 +112,18 @@ def first_plan(request: PlanRequest) -> Plan:
     )
     check_reads_back(plan.headers, plan.rows(), space.inputs, X, results)
     return plan
+
+
+def _check_room(space: Space) -> None:
+    if not (space.upper > space.lower).any():
+        raise HushfitError("No input varies. Give one a range, or at least two levels.")
+    for blend in space.mixtures:
+        sums = [ends.take(blend.shares).sum() for ends in (space.lower, space.upper)]
+        if np.isclose(sums, blend.total).any():
+            raise HushfitError(
+                f"Only one blend keeps {blend.describe(space.inputs)} within the shares' limits. "
+                "Widen a limit."
+            )
 
 
 def _finer(space: Space) -> Space:

@@ -151,8 +151,8 @@ def _against_design(result: FitResult) -> Verdict | None:
     if design.order == "linear" or (rival := result.held_out.get(design.order)) is None:
         return None
     intended = f"The experiment was made for {model_name(design.order, design.model.coding)}"
-    if abs(rival.gap.value) <= _least_lead(result, _LEAST_GAIN_OVER_LINE):
-        return Verdict("neutral", f"{intended}, and the formula predicts as well as that does.")
+    if abs(rival.gap.value) <= _least_lead(result, _LEAST_CLEAR_LEAD):
+        return Verdict("neutral", f"{intended}, and the formula predicts about as well.")
     if rival.gap.value > 0:
         lead = _saving(result, rival.name)
         return Verdict(

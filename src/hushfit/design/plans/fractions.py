@@ -24,6 +24,8 @@ def fraction(factors: int, runs: int) -> Floats:
 
 def fewest_runs(factors: int, least_resolution: int) -> int:
     """Of a regular fraction with this resolution; all the corners if no fraction has it."""
+    if least_resolution <= 4:
+        return 2 ** (factors if least_resolution == 3 else 2 * factors - 1).bit_length()
     for base in range(factors.bit_length(), min(factors, _MOST_BASE_FACTORS + 1)):
         if resolution(fraction(factors, 2**base) > 0) >= least_resolution:
             return 2**base

@@ -11,7 +11,6 @@ from hushfit.design.plans.region import Region
 from hushfit.design.plans.request import Layout, PlanRequest
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_BATCH, MIN_DISTINCT_ROWS
-from hushfit.tables.designs import Polynomial
 
 _MOST_CANDIDATES = 2200
 # The search's effort is counted, not timed, so that a seed always gives the same plan.
@@ -29,8 +28,7 @@ _HALVINGS = 8
 def optimal(region: Region, request: PlanRequest) -> Layout:
     order, rng = request.model or "quadratic", np.random.default_rng(request.seed)
     replicates = request.replicates or 1
-    if len(model := Polynomial.of_order(order, region.coding, region.sample)) <= 2 * MAX_BATCH:
-        model = region.model(order)
+    model = region.model(order)
     needed = len(model) + request.blocks - 1
     count = request.free_runs(max(needed + max(4, needed // 3), MIN_DISTINCT_ROWS))
     if count + bool(request.centre_points) < needed:

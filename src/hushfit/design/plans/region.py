@@ -8,6 +8,7 @@ import numpy as np
 
 from hushfit.arrays import Floats, spans_decades
 from hushfit.design.space import Space
+from hushfit.limits import MAX_BATCH
 from hushfit.tables.designs import Coding, Polynomial
 
 _SAMPLE = 8_000
@@ -62,8 +63,11 @@ class Region:
 
     def model(self, order: str, X: Floats | None = None) -> Polynomial:
         """The terms of this order that the region tells apart, and the levels in `X` call for."""
-        model = Polynomial.of_order(order, self.coding, self.sample if X is None else X)
-        return model.estimable(self.sample[:2000])
+        levels = np.array(self.sample if X is None else X)
+        levels[:, list(self.space.solved)] = 0  # An input that follows from others gets no term.
+        model = Polynomial.of_order(order, self.coding, levels)
+        is_checked = self.is_cut and len(model) <= 2 * MAX_BATCH
+        return model.estimable(self.sample[:2000]) if is_checked else model
 
     def settings(self, coded: Floats, positions: list[int]) -> Floats:
         """Recipes with these inputs from -1 to 1 across their ranges, and others at their first."""

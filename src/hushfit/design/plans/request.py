@@ -103,8 +103,8 @@ class PlanRequest:
     def check_size(self, specimens: int) -> None:
         if specimens > MAX_BATCH:
             raise HushfitError(
-                f"This {self.title} would have {specimens:,} specimens, over the limit of "
-                f"{MAX_BATCH}. Vary fewer inputs, or choose the fractional or the optimal design."
+                f"This {self.title} would need {specimens:,} specimens or more, over the limit of "
+                f"{MAX_BATCH}. Vary fewer inputs, or choose a smaller design, such as the optimal."
             )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from hushfit.columns import Column
 from hushfit.explain.regression import Analysis, Regression
+from hushfit.explain.regression.box_cox import POWERS
 from hushfit.explain.regression.reduction import P_TO_STAY
 from hushfit.report.table import listed, number, quantity
 from hushfit.tables import Dataset
@@ -161,7 +162,8 @@ def _transformation(analysis: Analysis) -> str:
     if (found := analysis.box_cox) is None:
         return ""
     (lower, upper), used = found.interval, 0 if analysis.of_logarithm else 1
-    if lower <= used <= upper:
+    # A best power at the end of those tried means only that the results vary too little to tell.
+    if lower <= used <= upper or found.best in POWERS[[0, -1]]:
         return ""
     advice = _TRANSFORMS.get(found.advised, f"the power {number(found.advised, 'g')} of the result")
     best, lowest, highest = (number(power, ".2f") for power in (found.best, lower, upper))

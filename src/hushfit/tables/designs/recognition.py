@@ -116,8 +116,11 @@ def _two_level(runs: Runs) -> Design | None:
         return None
     else:
         kind, order = "fractional", "interaction" if length >= 5 else "linear"
-        share = f"1/{2 ** (size - base)} of the corners, resolution {_NUMERALS.get(length, length)}"
-        name = f"two-level fractional factorial design ({share})"
+        numeral = _NUMERALS.get(length, length)
+        share = {1: "a half fraction", 2: "a quarter fraction"}.get(
+            size - base, f"2^({size}-{size - base})"
+        )
+        name = f"two-level fractional factorial design ({share}, resolution {numeral})"
     order = order if len(runs.model(order)) < len(runs) else "linear"
     return Design(
         kind=kind,

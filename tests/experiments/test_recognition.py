@@ -69,6 +69,12 @@ def test_rows_that_were_merely_collected_make_no_design(rows):
     assert not recognised(np.r_[np.zeros((1, 4)), np.eye(4), 2 * np.eye(4)])  # One at a time.
 
 
+def test_a_series_of_mixes_at_three_ages_is_no_custom_design():
+    mixes = [(0.4, dose) for dose in (0, 5, 10, 15, 20, 40)]
+    mixes += [(0.5, 0), (0.5, 10), (0.5, 40), (0.6, 0), (0.6, 20), (0.6, 40)]
+    assert not recognised(np.array([(*mix, age) for mix in mixes for age in (7, 14, 28)]))
+
+
 def test_no_regression_fits_the_square_of_a_two_level_input():
     X = pydoe.fullfact([3, 2]) + 1
     formula = RegressionFamily("quadratic").fit(X, 3 * X[:, 0] ** 2 + 2 * X[:, 1]).formula_

@@ -19,7 +19,7 @@ from hushfit.tables.designs.runs import Runs, distinct
 
 _NUMERALS = {3: "III", 4: "IV", 5: "V", 6: "VI", 7: "VII", 8: "VIII", 9: "IX", 10: "X"}
 # A table with more recipes than this for each coefficient was not made for the model.
-_RECIPES_A_COEFFICIENT = 4
+_RECIPES_A_COEFFICIENT = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

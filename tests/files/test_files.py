@@ -91,9 +91,14 @@ def test_a_full_disk_changes_nothing_and_the_next_run_works(tmp_path, monkeypatc
 
 
 def test_a_read_only_folder_gets_a_message_and_is_unchanged(tmp_path, monkeypatch):
+    def only_to_read(path, mode, *args, open_file=Path.open, **options):
+        if mode != "rb":
+            raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+        return open_file(path, mode, *args, **options)
+
     write_run(tmp_path, run("A"))
     with monkeypatch.context() as patch:
-        patch.setattr(os, "open", failing_at(1, os.open, errno.EROFS))
+        patch.setattr(Path, "open", only_to_read)
         with pytest.raises(HushfitError, match=r"Cannot write .* Read-only"):
             write_run(tmp_path, run("B"))
     assert visible(tmp_path) == run("A")

@@ -1,5 +1,6 @@
 """Writing results so that a failure, an interruption or a second run loses nothing."""
 
+import errno
 import os
 import time
 import uuid
@@ -42,6 +43,19 @@ def patiently(action: Callable[..., Result], *arguments: Path) -> Result:
             return action(*arguments)
         time.sleep(0.02)
     return action(*arguments)
+
+
+def read_at_most(path: Path, size: int) -> bytes:
+    """Windows says only "Permission denied" of a folder, and of a file that is locked."""
+    if path.is_dir():
+        raise OSError(errno.EISDIR, "It is a folder", str(path))
+    try:
+        with patiently(lambda: path.open("rb")) as file:
+            return file.read(size)
+    except PermissionError as error:
+        if _OPEN_FILES_ARE_LOCKED:
+            error.strerror = "It is locked by another program, or is not yours to read"
+        raise
 
 
 def write_files(contents: Mapping[Path, str | bytes], *, inputs: Iterable[Path] = ()) -> None:

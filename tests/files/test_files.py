@@ -10,7 +10,7 @@ from threading import Timer
 import pytest
 
 from hushfit.errors import HushfitError
-from hushfit.files import write_files, write_keeping, write_run
+from hushfit.files import read_at_most, write_files, write_keeping, write_run
 
 
 def run(name):
@@ -165,6 +165,19 @@ def test_a_file_that_is_open_for_a_moment_is_waited_for(tmp_path, hold_open, nam
     Timer(0.2, hold_open(tmp_path / name).close).start()
     assert visible(write_run(tmp_path, run("B"))) == run("A")
     assert run("B").items() <= visible(tmp_path).items()
+
+
+def test_a_locked_file_is_waited_for_and_then_called_locked(tmp_path, monkeypatch):
+    (table := tmp_path / "table.csv").write_bytes(b"a,b")
+    monkeypatch.setattr("hushfit.files._OPEN_FILES_ARE_LOCKED", True)
+    monkeypatch.setattr(Path, "open", failing_at(1, Path.open, errno.EACCES))
+    assert read_at_most(table, 2) == b"a,"
+    monkeypatch.setattr("hushfit.files._PATIENCE_S", 0)
+    monkeypatch.setattr(Path, "open", failing_at(1, Path.open, errno.EACCES))
+    with pytest.raises(OSError, match="locked by another program"):
+        read_at_most(table, 2)
+    with pytest.raises(OSError, match="is a folder"):
+        read_at_most(tmp_path, 2)
 
 
 def test_a_scanner_may_open_each_new_file(tmp_path, hold_open, monkeypatch):

@@ -1,5 +1,6 @@
 """The application, and serving it to this computer alone."""
 
+import asyncio
 import errno
 import mimetypes
 import socket
@@ -85,6 +86,8 @@ def serve(workspace: Workspace, listener: socket.socket) -> None:
     config = uvicorn.Config(
         create_app(workspace), log_level="warning", proxy_headers=False, timeout_graceful_shutdown=2
     )
+    # Windows' own event loop stops listening if a browser drops a connection as it is accepted.
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
     # The calculator's matrices are small, and threads would only wait for a core that a fit has.
-    with threadpool_limits(1):
-        uvicorn.Server(config).run(sockets=[listener])
+    with runner, threadpool_limits(1):
+        runner.run(uvicorn.Server(config).serve(sockets=[listener]))

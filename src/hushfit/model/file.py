@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from hushfit.errors import ModelFileError
-from hushfit.files import MODEL_FILE, write_files
+from hushfit.files import MODEL_FILE, read_at_most, write_files
 from hushfit.limits import MAX_UNPACKED_BYTES
 from hushfit.model.acoustic import rubber_pu
 from hushfit.model.acoustic.spectrum import SpectrumModel
@@ -62,8 +62,7 @@ def load(source: str | PathLike[str]) -> Model:
         return rubber_pu.MODEL
     try:
         path = locate(source)
-        with path.open("rb") as file:
-            content = file.read(MAX_UNPACKED_BYTES + 1)
+        content = read_at_most(path, MAX_UNPACKED_BYTES + 1)
     except OSError as error:
         raise ModelFileError(
             f"Cannot read the model {error.filename or source}: {error.strerror}. Give a "

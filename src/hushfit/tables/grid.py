@@ -10,6 +10,7 @@ import numpy as np
 
 from hushfit.arrays import Floats
 from hushfit.errors import TableError
+from hushfit.files import read_at_most
 from hushfit.limits import MAX_FILE_BYTES
 from hushfit.tables.cells import (
     MARKS,
@@ -142,8 +143,7 @@ def read_grid(path: str | Path, options: ReadOptions = DETECT, *, insist: bool =
 
 def _read_bytes(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+        content = read_at_most(path, MAX_FILE_BYTES + 1)
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror}.") from error
     if len(content) > MAX_FILE_BYTES:

@@ -14,6 +14,7 @@ from hushfit.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.explain.certainty import certainty
 from hushfit.explain.levels import level_curves
+from hushfit.files import write_run
 from hushfit.formula import Formula, Indicator, Input, Operator, Term, WorkingRange
 from hushfit.report.latex import equation_with_legend, latex_document
 
@@ -79,7 +80,7 @@ def test_figures_come_with_their_numbers_and_go_when_the_model_does(run, walls, 
         assert "<svg" in path.with_suffix(".svg").read_text(encoding="utf-8")
         assert book[f"Figure {number}"].max_row > 4
     assert r"$x_{2}$ & Density & kg/m" in (tmp_path / "formula.tex").read_text(encoding="utf-8")
-    run(*words, "--model", "linear")
+    write_run(tmp_path, {"model.json": "another"})
     assert not [*tmp_path.glob("figures/*"), *tmp_path.glob("*.tex")]
 
 

@@ -13,6 +13,8 @@ from hushfit.fitting import FitSettings
 from hushfit.measurements.panels import load_dataset, make_dataset
 from hushfit.tables import Roles, read_table
 
+pytestmark = pytest.mark.usefixtures("quickly")
+
 MASS = "m (kg/m²)=thickness*density/1000"
 
 
@@ -52,6 +54,14 @@ def test_the_saved_model_and_its_export_ask_only_for_the_sources(run, fitted):
     assert result["formula"].endswith("*lg(m)\n  where m = Thickness*Density/1000")
     assert answer["predicted"] == pytest.approx(a * np.log10(18) + b)
     assert program["predict"](20, 900, 10) == pytest.approx(a * np.log10(18) + b)
+
+
+def test_a_cost_and_a_limit_can_name_the_derived_input(run, walls, tmp_path):
+    run("fit", walls, "--derive", MASS, "--model", "linear", "--out", tmp_path, "--jobs", 1)
+    design = run("design", tmp_path, "--cost", "2*m", "--limit", "m>=20", "--json")
+    thickness, density, _ = design["recipe"].values()
+    assert 40 <= design["cost"] == pytest.approx(2 * thickness * density / 1000)
+    assert design["cost"] < 40.5
 
 
 def test_a_damaged_derived_input_is_refused(fitted, tmp_path):

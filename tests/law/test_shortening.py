@@ -5,6 +5,8 @@ from numpy.testing import assert_allclose
 import hushfit
 from hushfit.model.shortening import shortened
 
+pytestmark = pytest.mark.usefixtures("quickly")
+
 
 @pytest.fixture(scope="module")
 def fitted(run, walls):

@@ -132,7 +132,8 @@ def _goal(form: Form, model: Model) -> dict[str, Any]:
         return {"prices": prices}
     if goal == "cost":
         with form.blaming("cost"):
-            parse_cost(form.text("cost"), model.inputs, [it.target for it in model.results])
+            results = [it.target for it in model.results]
+            parse_cost(form.text("cost"), model.inputs, results, model.formula_.derived)
         return {"cost": form.text("cost")}
     direction = {"least": "minimize", "most": "maximize"}.get(goal)
     return {direction: label or True} if direction else {}

@@ -12,6 +12,7 @@ from hushfit.columns import Column
 from hushfit.design.limits import Value, named, value_of
 from hushfit.design.request import Specification
 from hushfit.errors import ExpressionError, HushfitError
+from hushfit.formula import Derived
 from hushfit.formula.expression import Expression, Indicator, Input, Operator, evaluate, walk
 from hushfit.formula.parsing import parse_expression
 from hushfit.tables import parse_assignments
@@ -56,29 +57,45 @@ Objective = Cost | Extreme
 
 
 def objective_of(
-    wish: Specification, inputs: Sequence[Column], results: Sequence[Column]
+    wish: Specification,
+    inputs: Sequence[Column],
+    results: Sequence[Column],
+    derived: Sequence[Derived],
 ) -> Objective | None:
     has_cost = wish.cost is not None or bool(wish.prices)
     aims = [aim for aim in (wish.minimize, wish.maximize) if aim not in (None, False)]
     if len(aims) + has_cost > 1:
         raise HushfitError("Give only one aim: a cost, something to minimize or one to maximize.")
     if has_cost:
-        parts = [] if wish.cost is None else [parse_cost(wish.cost, inputs, results).expression]
-        parts += [_priced(*price, inputs, results) for price in named(wish.prices, _PRICE)]
+        parts = (
+            []
+            if wish.cost is None
+            else [parse_cost(wish.cost, inputs, results, derived).expression]
+        )
+        parts += [_priced(*price, inputs, results, derived) for price in named(wish.prices, _PRICE)]
         return Cost(label="Cost", expression=reduce(Operator.ADD, parts))
     if not aims:
         return None
     maximize = aims[0] is wish.maximize
-    tree = _parsed(aims[0], inputs, results) if isinstance(aims[0], str) else Input(len(inputs))
+    tree = (
+        _parsed(aims[0], inputs, results, derived)
+        if isinstance(aims[0], str)
+        else Input(len(inputs))
+    )
     if isinstance(tree, Input) and (index := tree.index - len(inputs)) >= 0:
         return Extreme(label=results[index].label, index=index, maximize=maximize)
-    return parse_cost(str(aims[0]), inputs, results, maximize=maximize)
+    return parse_cost(str(aims[0]), inputs, results, derived, maximize=maximize)
 
 
 def parse_cost(
-    text: str, inputs: Sequence[Column], results: Sequence[Column] = (), *, maximize: bool = False
+    text: str,
+    inputs: Sequence[Column],
+    results: Sequence[Column] = (),
+    derived: Sequence[Derived] = (),
+    *,
+    maximize: bool = False,
 ) -> Cost:
-    tree = _parsed(text, inputs, results)
+    tree = _parsed(text, inputs, results, derived)
     used = [node.index for node in walk(tree) if isinstance(node, Input | Indicator)]
     if not used:
         raise HushfitError(f"{text!r} is the same for every recipe. Name an input.")
@@ -91,19 +108,25 @@ def parse_cost(
     return Cost(label=label, expression=tree, maximize=maximize)
 
 
-def _parsed(text: str, inputs: Sequence[Column], results: Sequence[Column]) -> Expression:
+def _parsed(
+    text: str, inputs: Sequence[Column], results: Sequence[Column], derived: Sequence[Derived]
+) -> Expression:
     """An input's abbreviation stays clear even where a result begins in the same way."""
     try:
-        return parse_expression(text, [*inputs, *results], abbreviations=True)
+        return parse_expression(text, [*inputs, *results], derived=derived, abbreviations=True)
     except ExpressionError as error:
         try:
-            return parse_expression(text, inputs, abbreviations=True)
+            return parse_expression(text, inputs, derived=derived, abbreviations=True)
         except ExpressionError:
             raise error from None
 
 
 def _priced(
-    name: str, given: Value, inputs: Sequence[Column], results: Sequence[Column]
+    name: str,
+    given: Value,
+    inputs: Sequence[Column],
+    results: Sequence[Column],
+    derived: Sequence[Derived],
 ) -> Expression:
     price = value_of(given, Column(f"The price of {name}"))
     is_label = name in (column.label for column in inputs)
@@ -112,4 +135,4 @@ def _priced(
         if not inputs[index].levels:
             raise HushfitError(f"{inputs[index].label} has no levels. Write {_PRICE}.")
         return Operator.MULTIPLY(price, Indicator(index, int(position)))
-    return Operator.MULTIPLY(price, parse_cost(name, inputs, results).expression)
+    return Operator.MULTIPLY(price, parse_cost(name, inputs, results, derived).expression)

@@ -201,9 +201,9 @@ def _refined(allowed: Allowed, typed: Sequence[float]) -> Allowed:
 
 
 def _relations(space: Space, limits: Limits) -> tuple[list[Mixture], list[Constraint]]:
-    typed = [it for word in limits.constraints for it in _constraints(word, space.inputs)]
+    typed = [it for word in limits.constraints for it in _constraints(word, space)]
     for word in limits.mixtures:
-        sums = _constraints(word, space.inputs)
+        sums = _constraints(word, space)
         if not all(it.as_sum() for it in sums):
             raise HushfitError(f"{word!r} is not of the form {_MIXTURE}.")
         typed += sums
@@ -224,8 +224,8 @@ def _relations(space: Space, limits: Limits) -> tuple[list[Mixture], list[Constr
     return mixtures, constraints
 
 
-def _constraints(word: str, inputs: Sequence[Column]) -> list[Constraint]:
-    comparisons = parse_comparisons(word, inputs, abbreviations=True)
+def _constraints(word: str, space: Space) -> list[Constraint]:
+    comparisons = parse_comparisons(word, space.inputs, derived=space.derived, abbreviations=True)
     return [Constraint(comparison, word.strip()) for comparison in comparisons]
 
 

@@ -74,7 +74,7 @@ def measured_space(views: Sequence[View]) -> Space:
     space = Space(inputs=inputs, allowed=tuple(allowed[at] for at in range(len(inputs))))
     for view in views:
         space = _with_natures(space, view.specimens())
-    return space
+    return replace(space, derived=views[0].model.formula_.derived)
 
 
 def _with_natures(space: Space, specimens: Floats) -> Space:

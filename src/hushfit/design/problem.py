@@ -122,7 +122,9 @@ def pose(source: Model | Fitted, specification: Specification) -> Problem:
     return Problem(
         model=model,
         results=results,
-        objective=objective_of(specification, measured.inputs, [it.target for it in models]),
+        objective=objective_of(
+            specification, measured.inputs, [it.target for it in models], measured.derived
+        ),
         measured=measured,
         space=limited(measured, specification.limits),
         limits=specification.limits,

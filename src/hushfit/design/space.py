@@ -11,6 +11,7 @@ from hushfit.columns import Column
 from hushfit.design.allowed import Allowed, to_digits
 from hushfit.design.constraints import Constraint
 from hushfit.errors import HushfitError
+from hushfit.formula import Derived
 from hushfit.formula.expression import Expression, evaluate
 from hushfit.tables.mixtures import Mixture
 
@@ -31,6 +32,8 @@ class Space:
     mixtures: tuple[Mixture, ...] = ()
     """No input is a share of two."""
     constraints: tuple[Constraint, ...] = ()
+    derived: tuple[Derived, ...] = ()
+    """What a typed cost or constraint can name, besides the inputs."""
 
     @cached_property
     def lower(self) -> Floats:

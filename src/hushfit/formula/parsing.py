@@ -6,7 +6,7 @@ Python's `ast` arranges the tokens, and sees none of the user's text. Nothing is
 import ast
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Literal
 
@@ -24,6 +24,7 @@ from hushfit.formula.expression import (
     negated,
     walk,
 )
+from hushfit.formula.formula import Derived
 from hushfit.formula.scanning import FUNCTIONS, Scanner, Token
 from hushfit.limits import MAX_FORMULA_DEPTH
 
@@ -50,23 +51,30 @@ class Comparison:
 
 
 def parse_expression(
-    text: str, columns: Sequence[Column], *, abbreviations: bool = False
+    text: str,
+    columns: Sequence[Column],
+    *,
+    derived: Sequence[Derived] = (),
+    abbreviations: bool = False,
 ) -> Expression:
     """Arithmetic on `columns`, such as `0.4*density*(thickness - 2) + 3*[binder = PU]`.
 
     A column goes by its whole name or its symbol. With `abbreviations`, a beginning is enough.
+    A `derived` input is written out in the tree.
     """
-    scanner = Scanner(text, columns, "abbreviation" if abbreviations else "fault")
-    parser = _Parser(text, scanner.tokens())
+    parser = _parser_over(text, columns, derived, abbreviations)
     return parser.expression(parser.root)
 
 
 def parse_comparisons(
-    text: str, columns: Sequence[Column], *, abbreviations: bool = False
+    text: str,
+    columns: Sequence[Column],
+    *,
+    derived: Sequence[Derived] = (),
+    abbreviations: bool = False,
 ) -> tuple[Comparison, ...]:
     """`cork + fibre <= 40` as one comparison, or `10 <= cork + fibre <= 40` as two."""
-    scanner = Scanner(text, columns, "abbreviation" if abbreviations else "fault")
-    parser = _Parser(text, scanner.tokens())
+    parser = _parser_over(text, columns, derived, abbreviations)
     if not isinstance(root := parser.root, ast.Compare):
         raise ExpressionError(text, len(text), "<=, >= or = is missing, as in 'a + b <= 40'.")
     sides = pairwise(parser.expression(side) for side in (root.left, *root.comparators))
@@ -91,6 +99,17 @@ def parse_with_constants(
         case whole:
             sides = [whole]
     return tuple(map(parser.expression, sides)), tuple(scanner.constants)
+
+
+def _parser_over(
+    text: str, columns: Sequence[Column], derived: Sequence[Derived], abbreviations: bool
+) -> "_Parser":
+    named = [*columns, *(it.column for it in derived)]
+    tokens = Scanner(text, named, "abbreviation" if abbreviations else "fault").tokens()
+    meanings: dict[Expression | None, Expression] = {
+        Input(index): it.expression for index, it in enumerate(derived, start=len(columns))
+    }
+    return _Parser(text, [replace(it, value=meanings.get(it.value, it.value)) for it in tokens])
 
 
 class _Parser:

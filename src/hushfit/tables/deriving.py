@@ -9,7 +9,7 @@ import numpy as np
 
 from hushfit.columns import Column, find_column, simplified
 from hushfit.errors import TableError
-from hushfit.formula import Constant, Derived, Expression, Input, evaluate
+from hushfit.formula import Constant, Derived, Input, evaluate
 from hushfit.formula.expression import Leaf, columns_in, size, substitute
 from hushfit.formula.parsing import parse_expression
 from hushfit.formula.printing import gene_text
@@ -110,19 +110,16 @@ def _parsed(
     columns = [Column(field.label, _texts(field)) for field in table.fields]
     derived: list[Derived] = []
 
-    def written_out(leaf: Leaf) -> Expression:
-        if isinstance(leaf, Input) and leaf.index >= len(columns):
-            return derived[leaf.index - len(columns)].expression
-        return leaf
-
     for name, text in definitions:
         label = next((it.label for it in columns if _is_called(it, name)), name)
         if any(_is_called(it.column, name) for it in derived):
             raise TableError(f"{name!r} is derived twice. Give each derived input its own name.")
         # An earlier derived input stands in for the table's column of its name.
         earlier = [it.column for it in derived]
-        named = [Column("") if it in earlier else it for it in columns] + earlier
-        expression = substitute(parse_expression(text, _marked(named, symbols)), written_out)
+        named = _marked([Column("") if it in earlier else it for it in columns] + earlier, symbols)
+        width = len(columns)
+        known = [replace(it, column=own) for it, own in zip(derived, named[width:], strict=True)]
+        expression = parse_expression(text, named[:width], derived=known)
         if size(expression) > MAX_DERIVED_NODES:
             raise TableError(
                 f"Written out, {name!r} has over {MAX_DERIVED_NODES} parts. Simplify it."

@@ -13,9 +13,11 @@ from scipy import stats
 from hushfit.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.explain.certainty import certainty
+from hushfit.explain.constants import estimate_constants
 from hushfit.explain.levels import level_curves
 from hushfit.files import write_run
-from hushfit.formula import Formula, Indicator, Input, Operator, Term, WorkingRange
+from hushfit.formula import Derived, Formula, Indicator, Input, Operator, Term, WorkingRange
+from hushfit.formula.naming import with_names
 from hushfit.report.latex import equation_with_legend, latex_document
 
 RNG = np.random.default_rng(0)
@@ -53,6 +55,20 @@ def test_a_term_recurs_with_its_shape_and_sign_and_a_direction_with_any_shape():
     sure = certainty(fit.formula_, fit.constants_, refits, X, Y, given=None)
     assert sure.terms == {"x1": 3, "x2": 2}
     assert [(it.direction, it.agreeing) for it in sure.curves] == [("rises", 4), ("falls", 2)]
+
+
+def test_a_derived_input_has_a_curve_only_if_no_fit_also_uses_its_sources():
+    product = Operator.MULTIPLY(Input(0), Input(1))
+    plain = RegressionFamily().fit(X, Y).formula_
+    named = replace(plain, derived=(Derived(Column("m"), product),), terms=(Term(2, Input(2)),))
+    constants = estimate_constants(with_names(named, inner=False), np.c_[X, X.prod(axis=1)], Y)
+    rewritten = replace(named, terms=(Term(2, product),))
+    alone, shared = (
+        certainty(named, constants, [named, other], X, Y, given=None).curves
+        for other in (named, rewritten)
+    )
+    assert [it.column.name for it in alone] == ["m"]
+    assert [(it.column.name, it.agreeing) for it in shared] == [("x1", 2), ("x2", 2)]
 
 
 def test_curves_are_drawn_for_the_levels_of_the_input_that_interacts():

@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from hushfit.errors import HushfitError
-from hushfit.formula import Constant, Formula, Term, WorkingRange
+from hushfit.formula import Constant, Expression, Formula, Input, Operation, Term, WorkingRange
 from hushfit.formula.derivatives import differentiate
-from hushfit.formula.expression import Leaf, substitute
 from hushfit.tables import Dataset
 
 
@@ -17,15 +16,21 @@ def over_sources(found: Formula, dataset: Dataset) -> Formula:
         return found
     places = [dataset.columns.index(column) for column in found.inputs]
 
-    def moved(leaf: Leaf) -> Leaf:
-        return leaf if isinstance(leaf, Constant) else replace(leaf, index=places[leaf.index])
+    names = {it.expression: Input(k) for k, it in enumerate(dataset.derived, len(dataset.inputs))}
+
+    def moved(node: Expression) -> Expression:
+        """A product or ratio that the search rebuilt for itself also gets the user's name."""
+        if isinstance(node, Operation):
+            node = node.operator(*map(moved, node.arguments))
+            return names.get(node, node)
+        return node if isinstance(node, Constant) else replace(node, index=places[node.index])
 
     return replace(
         found,
         inputs=dataset.inputs,
         derived=dataset.derived,
         working_range=WorkingRange.around(dataset.X, dataset.inputs),
-        terms=tuple(Term(t.weight, substitute(t.gene, moved)) for t in found.unscaled().terms),
+        terms=tuple(Term(t.weight, moved(t.gene)) for t in found.unscaled().terms),
         scaling=(),
     )
 

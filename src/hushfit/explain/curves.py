@@ -1,7 +1,7 @@
 """Each input's effect on a formula, with a confidence band and its direction in the refits."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from hushfit.arrays import Floats, sample_rows
 from hushfit.columns import Column
 from hushfit.explain.constants import Constants
 from hushfit.formula import Formula
-from hushfit.formula.expression import columns_in
+from hushfit.formula.expression import Expression, Input, Leaf, columns_in, substitute
 from hushfit.formula.formula import with_derived
 
 MOST_ROWS_AVERAGED = 100
@@ -46,6 +46,12 @@ def effect_curves(
     the refits, which also feels the choice of terms.
     """
     law, values = constants.law.solved(), with_derived(X, formula.derived)
+    if _share_a_source(formula, refits):
+        meanings: dict[Leaf, Expression] = {
+            Input(index): it.expression for index, it in enumerate(formula.derived, X.shape[1])
+        }
+        law = replace(law, expression=substitute(law.expression, lambda it: meanings.get(it, it)))
+        refits = [replace(refit, terms=refit.unscaled().terms) for refit in refits]
     affordable = _MOST_SLOPES_AVERAGED // (len(law.names) or 1) + 1
     averaged = values[sample_rows(len(y), min(affordable, MOST_ROWS_AVERAGED))]
     shown = sample_rows(len(y), MOST_POINTS)
@@ -73,6 +79,15 @@ def effect_curves(
 
     used = columns_in(law.expression)
     return tuple(curve(k, column) for k, column in enumerate(formula.columns) if k in used)
+
+
+def _share_a_source(formula: Formula, refits: Sequence[Formula]) -> bool:
+    """If so, no recipe moves a derived input alone, and the curves must be those of its sources."""
+    sources = [[index] for index in range(len(formula.inputs))]
+    sources += [columns_in(it.expression) for it in formula.derived]
+    used = {k for it in (formula, *refits) for term in it.terms for k in columns_in(term.gene)}
+    every = [source for index in used for source in sources[index]]
+    return len(set(every)) < len(every)
 
 
 def grid_over(values: Floats, column: Column) -> Floats:

@@ -13,7 +13,7 @@ from hushfit.arrays import significant
 from hushfit.columns import Column
 from hushfit.formula.expression import Expression, Indicator, Input, Operator, walk
 from hushfit.formula.formula import Formula, Scale
-from hushfit.formula.latex import latex_name
+from hushfit.formula.latex import is_symbol, latex_name
 from hushfit.formula.rendering import Binding, Notation, Piece, Renderer, Rule, powers, product
 from hushfit.formula.symbols import level_symbol, symbols
 from hushfit.wording import printable
@@ -56,6 +56,12 @@ def _typeset_number(plain: str, scientific: str, minus: str) -> Callable[[float]
         return Piece(scientific.format(mantissa, exponent.replace("-", minus)), Binding.PRODUCT)
 
     return write
+
+
+def _mathml_name(name: str) -> str:
+    parts = name.split("_") if is_symbol(name) else [name]
+    texts = "".join(f"<mtext>{escape(part)}</mtext>" for part in parts)
+    return f"<msub>{texts}</msub>" if parts[1:] else texts
 
 
 _TEXT = _Style(
@@ -120,7 +126,7 @@ _MATHML = _Style(
         brackets=_BRACKETS,
         log10="<mi>lg</mi>" + _BRACKETS,
     ),
-    name=lambda symbol: f"<mtext>{escape(symbol)}</mtext>",
+    name=_mathml_name,
     scaled=lambda symbol: f"<mtext>{escape(symbol)}′</mtext>",
     indicator="<mrow><mo>[</mo>{}<mo>=</mo>{}<mo>]</mo></mrow>",
     equals='<mo form="infix">=</mo>',

@@ -16,6 +16,7 @@ from hushfit.app.uploads import Upload
 from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE
+from hushfit.formula.printing import to_text
 from hushfit.model import to_json
 from hushfit.model.acoustic.spectrum import SpectrumModel
 from hushfit.model.shortening import shortened, sizes
@@ -54,7 +55,9 @@ def cancel(project: Own) -> Response:
 @router.get("/projects/{name}/downloads")
 def downloads(project: Chosen) -> Response:
     is_formula = not isinstance(project.slicer().model, SpectrumModel)
-    return page("downloads.html", project=project, is_formula=is_formula, sizes=sizes)
+    return page(
+        "downloads.html", project=project, is_formula=is_formula, sizes=sizes, to_text=to_text
+    )
 
 
 @router.post("/projects/{name}/shorter")

@@ -196,7 +196,7 @@ def _remedy(result: FitResult, best: Contender) -> Parts:
         return ("Fit it without the correction.",)
     if settings.formula is not None:
         hope = "" if settings.correct else ", which a correction may find"
-        return (f"It misses something{hope}.",)
+        return (f"Yours misses something{hope}.",)
     if best.name in FAMILIES and best.name != settings.model:
         return "Use ", Parameter("model", best.name), " to get it."
     if settings.model != "formula":

@@ -63,7 +63,9 @@ def simplified(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
-def find_column(query: str, labels: Sequence[str], *, where: str = "the table") -> int:
+def find_column(
+    query: str, labels: Sequence[str], *, where: str = "the table", kind: str = "column"
+) -> int:
     """The position of the label that `query` names, ignoring case, spacing and unit.
 
     An exact label wins, and an unambiguous beginning is enough.
@@ -85,8 +87,8 @@ def find_column(query: str, labels: Sequence[str], *, where: str = "the table") 
     close = get_close_matches(wanted, by_name, n=1)
     hint = f" Did you mean {by_name[close[0]]!r}?" if close else ""
     raise TableError(
-        f"There is no column {query!r} in {where}.{hint} "
-        f"The columns are: {', '.join(map(repr, labels))}."
+        f"There is no {kind} {query!r} in {where}.{hint} "
+        f"The {kind}s are: {', '.join(map(repr, labels))}."
     )
 
 

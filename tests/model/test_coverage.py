@@ -1,5 +1,6 @@
 """Intervals and scores hold for a new batch. All the rows are simulated."""
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -148,3 +149,9 @@ def test_a_column_that_names_runs_of_near_replicates_gives_the_groups(name, rows
     (path := tmp_path / "a.csv").write_bytes(table_file(path, header, cells))
     data = load_dataset([path], Roles(target="strength"))
     assert (len(data.inputs), data.groups.tolist()) == (2, batch.tolist())
+
+
+def test_the_runs_of_a_central_composite_are_independent_even_with_age_as_a_factor():
+    coded = np.vstack([[*product((-1, 1), repeat=3)], 1.5 * np.eye(3), -1.5 * np.eye(3), [0, 0, 0]])
+    inputs = [Column("Cement (kg)"), Column("Water (l)"), Column("Age (d)")]
+    assert find_grouping(inputs, (300, 180, 28) + coded * (40, 20, 14)) is None

@@ -7,8 +7,9 @@ from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, PackageLoader
 
+from hushfit.app.project import Project
 from hushfit.app.shelves import changed
-from hushfit.app.workspace import Project, Workspace
+from hushfit.app.workspace import Workspace
 from hushfit.limits import MAX_FILE_BYTES
 from hushfit.report.page import environment
 

@@ -9,9 +9,9 @@ from fastapi import Request
 from starlette.datastructures import MultiDict
 
 from hushfit.app.forms import Form
+from hushfit.app.project import Project
 from hushfit.app.recipe_forms import joined, listed_in, row_limits
 from hushfit.app.records import Record
-from hushfit.app.workspace import Project
 from hushfit.columns import Column
 from hushfit.design.costs import parse_cost
 from hushfit.design.limits import Limits, limited

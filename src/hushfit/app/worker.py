@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from hushfit.app.naming import as_label
+from hushfit.app.project import Project
 from hushfit.app.records import Choices, Fitted, Job
-from hushfit.app.workspace import Project
 from hushfit.errors import HushfitError
 from hushfit.garbage import collect_garbage_seldom
 from hushfit.tables.naming import find_rows

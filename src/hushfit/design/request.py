@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from hushfit.columns import Column, simplified
 from hushfit.design.limits import Limits
-from hushfit.errors import HushfitError, TableError
+from hushfit.errors import HushfitError
 from hushfit.model import Model, load
 from hushfit.model.acoustic import rubber_pu
 from hushfit.tables import parse_value
@@ -131,8 +131,4 @@ def _named(name: str, model: Model) -> Model:
         return load(name)
     if simplified(name) in (simplified(column.name) for column in model.inputs):
         raise HushfitError(f"{name!r} is an input, not a result. Give it a range or a limit.")
-    try:
-        return model.result(name)
-    except TableError as error:
-        message = str(error).replace("no column", "no result").replace("The columns", "They")
-        raise HushfitError(message) from None
+    return model.result(name)

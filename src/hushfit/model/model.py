@@ -107,7 +107,7 @@ class Model:
     def result(self, name: str) -> "Model":
         """The model of the result with this name."""
         labels = [it.target.label for it in self.results]
-        return self.results[find_column(name, labels, where="the model's results")]
+        return self.results[find_column(name, labels, where="the model", kind="result")]
 
     def assess(self, X: ArrayLike) -> "Assessment":
         return Assessment(self, as_recipes(X, self.inputs))

@@ -13,9 +13,9 @@ from hushfit.app import drawing
 from hushfit.app.drawing import Axis, Band
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, page, redirect
+from hushfit.app.project import Project
 from hushfit.app.specification import remembered_problem
 from hushfit.app.spectrum_plot import spectrum_plots
-from hushfit.app.workspace import Project
 from hushfit.arrays import Floats
 from hushfit.columns import Column, find_column
 from hushfit.design.proposal import estimates

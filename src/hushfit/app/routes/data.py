@@ -10,8 +10,8 @@ from hushfit.acoustics.figures import FIGURES, RW
 from hushfit.app.choosing import as_values, changed_fields, chosen, fields_of
 from hushfit.app.forms import READING_FIELDS, Form, Submitted
 from hushfit.app.pages import Own, page, redirect
+from hushfit.app.project import CHANGING, STUDY_FILE, Project
 from hushfit.app.records import Choices
-from hushfit.app.workspace import CHANGING, STUDY_FILE, Project
 from hushfit.errors import HushfitError
 from hushfit.files import write_files
 from hushfit.fitting import MODELS

@@ -8,9 +8,9 @@ from fastapi import APIRouter, HTTPException, Response
 from hushfit.app.drawing import digits_earned
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, download, page
+from hushfit.app.project import Project, staged
 from hushfit.app.spectrum_plot import SpectrumPlot, spectrum_plots
 from hushfit.app.uploads import Upload
-from hushfit.app.workspace import Project, staged
 from hushfit.columns import Column
 from hushfit.model import Model
 from hushfit.model.acoustic.spectrum import SpectrumModel, adapted

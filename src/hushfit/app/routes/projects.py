@@ -6,8 +6,8 @@ from fastapi import APIRouter, Response
 
 from hushfit.app.forms import Submitted
 from hushfit.app.pages import Work, page, redirect
+from hushfit.app.project import CHANGING
 from hushfit.app.uploads import sample
-from hushfit.app.workspace import CHANGING
 from hushfit.errors import HushfitError
 
 router = APIRouter()

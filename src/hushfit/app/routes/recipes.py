@@ -14,10 +14,11 @@ from fastapi.responses import HTMLResponse
 from hushfit.acoustics.figures import FIGURES
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, Work, download, page
+from hushfit.app.project import Project
 from hushfit.app.recipe_forms import sheet
 from hushfit.app.specification import read_specification, remember, remembered, remembered_problem
 from hushfit.app.spectrum_plot import spectrum_plots
-from hushfit.app.workspace import Project, Workspace
+from hushfit.app.workspace import Workspace
 from hushfit.design.batch import Batch
 from hushfit.design.request import Specification
 from hushfit.limits import MAX_BATCH

@@ -12,8 +12,8 @@ from fastapi.responses import HTMLResponse
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.jobs import LOG_FILE
 from hushfit.app.pages import Chosen, Own, Work, download, page, redirect
+from hushfit.app.project import Project
 from hushfit.app.uploads import Upload
-from hushfit.app.workspace import Project
 from hushfit.export import export
 from hushfit.files import MODEL_FILE
 from hushfit.formula.printing import to_text

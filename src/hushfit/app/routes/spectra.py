@@ -9,8 +9,9 @@ from fastapi.responses import FileResponse
 from hushfit.acoustics.uncertainty import SITUATIONS
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Work, page, redirect
+from hushfit.app.project import staged
 from hushfit.app.uploads import sample
-from hushfit.app.workspace import Workspace, staged
+from hushfit.app.workspace import Workspace
 from hushfit.columns import Column
 from hushfit.measurements.band_files import read_spectra
 from hushfit.measurements.contents import holds_room_levels

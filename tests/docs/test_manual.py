@@ -2,6 +2,8 @@
 
 import re
 import shlex
+from importlib import import_module
+from inspect import signature
 from pathlib import Path
 
 import click
@@ -9,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import hushfit.study
+from hushfit import limits
 from hushfit.cli import COMMANDS, main
 from hushfit.estimators.formula import FormulaRegressor
 from hushfit.report.chart import Chart
@@ -19,6 +22,7 @@ TUTORIAL = ROOT / "docs" / "tutorial.md"
 # The other pages use the folders that the tutorial makes.
 PAGES = list(dict.fromkeys([TUTORIAL, ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]))
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+NUMBER = re.compile(r"(\d+(?:\.\d+)?(?:e-?\d+)?)")
 SMALL_STUDY = Settings(
     split={"repeats": 1},
     smote={"clusters": [1], "neighbours": [3]},
@@ -43,6 +47,16 @@ def commands(language, block):
     for line, *shown in (item.splitlines() for item in items if item):
         if words := shlex.split(line, comments=True):
             yield words, shown
+
+
+def assert_shown(shown, output, tolerance):
+    """The output holds these words in order, with any text at `...`, and these numbers."""
+    parts = NUMBER.split(" ".join(" ".join(shown).split()))
+    words = (".*?".join(re.escape(it.strip()) for it in part.split("...")) for part in parts[::2])
+    found = re.search(rf" ?{NUMBER.pattern} ?".join(words), " ".join(output.split()))
+    assert found, "\n".join([*shown, "is not in", output])
+    printed, expected = ([float(number) for number in it] for it in (found.groups(), parts[1::2]))
+    assert printed == pytest.approx(expected, rel=tolerance), output
 
 
 def section(title):
@@ -75,6 +89,11 @@ def parse_command(words):
     main.get_command(click.Context(main), words[1]).make_context(words[1], words[2:])
 
 
+def rests_on_a_search(words):
+    """A search may end a little elsewhere on a processor that rounds differently."""
+    return "results" in words or "--max-constants" in words
+
+
 def run_command(words, outputs):
     """What it prints. Set-up, benchmarks, clusters and the app are only parsed."""
     if words[0] != "hushfit":
@@ -103,7 +122,7 @@ def test_every_command_and_snippet_runs_and_prints_what_is_shown(tmp_path, monke
             elif language in ("sh", "console"):
                 for words, shown in commands(language, block):
                     if (output := run_command(words, outputs)) is not None:
-                        assert "\n".join(shown).strip() in output, f"{page.name}: {words}"
+                        assert_shown(shown, output, 0.05 if rests_on_a_search(words) else 0)
             else:
                 for line in re.findall("(?m)^hushfit .*", block):
                     parse_command(shlex.split(line, comments=True))
@@ -123,6 +142,23 @@ def test_the_reference_lists_exactly_the_options_of_each_command(name):
         for word in param.opts + param.secondary_opts
     ]
     assert sorted(re.findall(r"`(--[\w-]+)", " ".join(cells))) == sorted(options)
+
+
+def test_every_name_in_the_python_reference_can_be_imported():
+    reference = read(ROOT / "docs" / "python.md").partition("## Reference")[2]
+    assert sorted(re.findall(r"(?m)^- `(\w+)", reference)) == sorted(hushfit.__all__)
+    rows = re.findall(r"(?m)^\| `(hushfit[\w.]+)` \| (.*)", reference)
+    assert rows
+    for module, cell in rows:
+        for name, arguments in re.findall(r"`(\w+)([^`]*)`", cell):
+            found = getattr(import_module(module), name)
+            assert set(re.findall(r"(\w+)=", arguments)) <= set(signature(found).parameters)
+
+
+def test_the_limits_shown_are_the_programs():
+    rows = re.findall(r"\| ([\d,]+)( MB)? \| `(\w+)` \|", read(ROOT / "docs" / "limits.md"))
+    shown = {name: int(n.replace(",", "")) * (10**6 if mb else 1) for n, mb, name in rows}
+    assert shown == {name: value for name, value in vars(limits).items() if name.isupper()}
 
 
 def test_the_settings_shown_are_the_defaults(tmp_path):

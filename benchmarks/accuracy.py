@@ -58,6 +58,18 @@ def by_operon(X, y, new):
     }
 
 
+def by_eggp(X, y, new):
+    scale = StandardScaler().fit(X).transform
+    search = peers.eggp().fit(scale(X), (y - y.mean()) / y.std())
+    search.results["id"] = search.results.index  # It takes an id for a position, but skips some.
+    best = search.results.loc[pd.to_numeric(search.results["dl_train"], errors="coerce").idxmin()]
+    rules = {"eggp, by error": search.results.iloc[-1], "eggp, by MDL": best}
+    return {
+        rule: Guess(y.mean() + y.std() * search.evaluate_model(row.id, scale(new)), row["size"])
+        for rule, row in rules.items()
+    }
+
+
 def by_gplearn(X, y, new):
     fitted = peers.gplearn(0).fit(X, y)
     return {"gplearn": Guess(fitted.predict(new), fitted.regressor_[-1]._program.length_)}
@@ -80,6 +92,7 @@ METHODS = [
     by_hushfit,
     by_paper,
     by_operon,
+    by_eggp,
     by_gplearn,
     partial(by_black_box, REFERENCE, lambda X: peers.gaussian_process(X.shape[1])),
     partial(by_black_box, "Random forest", lambda X: peers.forest(0)),
@@ -92,7 +105,7 @@ def run_table(path):
     """One record for each method that applies in every fold."""
     warnings.simplefilter("ignore")
     X, y = peers.read_table(path)
-    by_hushfit(X[:9], y[:9], X)  # Loads the compiled search, which is no part of a fit.
+    by_hushfit(X[:9], y[:9], X)  # Loads the modules, which is no part of a fit.
     folds, runs = splits(make_folds(X)), {}
     for train, test in folds:
         for method in METHODS:

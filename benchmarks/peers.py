@@ -1,5 +1,7 @@
 """The public tools that hushfit is measured against, each with the best settings we know."""
 
+import os
+
 import numpy as np
 from gplearn.genetic import SymbolicRegressor as Gplearn
 from lightgbm import LGBMRegressor
@@ -14,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 OPERON_SYMBOLS = "add,sub,mul,div,square,exp,log,sqrt,constant,variable"
 # The best of three sets tried on real tables. It has no poles, but cannot write a textbook law.
 OPERON_SMOOTH_SYMBOLS = "add,sub,mul,aq,square,tanh,constant,variable"
+EGGP_SYMBOLS = "add,sub,mul,aq,square,tanh"
 OPERON_RULES = {
     "Operon, by MDL": "minimum_description_length",
     "Operon, by BIC": "bayesian_information_criterion",
@@ -48,6 +51,13 @@ def operon_front(X, y, seed, uncertainty=0.3, symbols=OPERON_SYMBOLS):
         return search.get_model_string(best["tree"], 12), best["length"], predict
 
     return {rule: chosen(criterion) for rule, criterion in OPERON_RULES.items()}
+
+
+def eggp():
+    os.environ.setdefault("GHCRTS", "-N1")  # One thread, as for the others.
+    from eggp import EGGP
+
+    return EGGP(gen=30, nPop=50, maxSize=20, nonterminals=EGGP_SYMBOLS, optIter=20, optRepeat=1)
 
 
 def gaussian_process(inputs):

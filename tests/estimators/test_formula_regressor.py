@@ -204,3 +204,20 @@ def test_the_default_model_needs_no_compiler():
         "sys.exit('numba' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_luck_of_a_batch_is_not_fitted_as_three_measurements():
+    sizes = []
+    for seed in range(3):
+        rng, batch = np.random.default_rng(seed), np.repeat(np.arange(12), 3)
+        X = rng.uniform(1, 3, (12, 3))[batch] + rng.normal(0, 0.005, (36, 3))
+        y = rng.normal(20, 3, 12)[batch] + rng.normal(0, 0.1, 36)
+        sizes.append(FormulaRegressor().fit(X, y, groups=batch).formula_.constants)
+    assert np.median(sizes) <= 2
+
+
+def test_one_mix_at_several_ages_keeps_its_rows():
+    mix, age = np.repeat(np.arange(8), 3), np.tile([7.0, 28, 90], 8)
+    y = 40 - 2 * mix + 5 * np.log(age) + np.random.default_rng(0).normal(0, 0.3, 24)
+    formula = FormulaRegressor().fit(np.c_[mix, age], y, groups=mix).formula_
+    assert form(formula) == "c - c*x1 + c*ln(x2)"

@@ -49,11 +49,11 @@ def test_the_gaussian_process_matches_scikit_learns_own_tuning_without_its_warni
     assert_allclose(held_out("gaussian_process", data), theirs(model, data), rtol=1e-3)
 
 
-def test_the_forest_is_scikit_learns_in_any_units(make_dataset):
+def test_the_forest_is_close_to_scikit_learns_in_any_units(make_dataset):
     data = make_dataset()
-    expected = theirs(RandomForestRegressor(random_state=0), data)
-    # Rounding settles ties between splits.
-    assert_allclose(held_out("forest", replace(data, y=data.y / 1e12)) * 1e12, expected, rtol=0.1)
+    expected = theirs(RandomForestRegressor(400, random_state=0), data)
+    tiny = held_out("forest", replace(data, y=data.y / 1e12))
+    assert_allclose(tiny * 1e12, expected, atol=0.15 * data.y.std())  # They draw different rows.
 
 
 @pytest.mark.parametrize("name", ["linear", "quadratic", "forest", "gaussian_process"])

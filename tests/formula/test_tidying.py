@@ -48,9 +48,10 @@ def test_tidying_never_changes_a_value(gene, link):
         (formula((-1.5, Operator.LOG(A)), link="exp"), "y = 1/a^1.5"),
         (
             formula((0.3, Operator.LOG(A)), (2, B), (-4, Operator.DIVIDE(1, A)), link="exp"),
-            "y = a^0.3*exp(2*b - 4/a)",
+            "y = a^0.3*exp(-4/a + 2*b)",
         ),
         (formula((2, B), link="exp"), "y = exp(2*b)"),
+        (formula((2, Operator.MULTIPLY(B, A)), (3, B), (4, A)), "y = 4*a + 3*b + 2*a*b"),
     ],
 )
 def test_products_are_written_with_one_power_for_each_factor(before, after):

@@ -25,7 +25,6 @@ A, B, C = VARIABLES = [
     Variable(
         position=k,
         expression=Input(k),
-        name="abc"[k],
         unit=UNITS[k],
         values=X[:, k] / UNITS[k],
         lower=LOWER[k] / UNITS[k],
@@ -159,7 +158,11 @@ def test_a_search_matches_a_curved_surface_and_keeps_shorter_forms():
 def test_a_reduced_quadratic_is_among_the_starts():
     y = X[:, 0] + 0.1 * X[:, 1] + 0.2 * (X[:, 0] - 2) * (X[:, 1] - 30) + 0.2 * NOISE
     best = min(Stepwise(objective_for(y), Vocabulary(VARIABLES)).textbook(), key=Fit.cost)
-    assert {"".join(f.variable.name for f in product) for product in best.form} == {"a", "b", "ab"}
+    assert {"".join("abc"[f.variable.position] for f in product) for product in best.form} == {
+        "a",
+        "b",
+        "ab",
+    }
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ class GaussianProcess:
             jac=True,
             method="L-BFGS-B",
             bounds=np.transpose(bounds),
-            options={"ftol": 1e-4, "maxfun": 60},
+            options={"ftol": max(0.02 / len(y), 1e-4), "maxfun": 60},
         )
         self.optimum_ = best.x
         self.log_evidence_ = -self._cost(best.x)[0] - len(y) * np.log(self._deviation)

@@ -7,9 +7,10 @@ from math import comb, isqrt
 
 import numpy as np
 from scipy.optimize import minimize
-from sklearn.ensemble import RandomForestRegressor
+from sklearn import config_context
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
+from sklearn.tree import DecisionTreeRegressor
 
 from hushfit.arrays import Floats, Integers, deviations, sample_rows
 from hushfit.estimators.regressions import RegressionFamily
@@ -24,7 +25,6 @@ _LEAST_SQUARES_CELLS = 4_000_000
 _MOST_QUADRATIC_TERMS = 400
 _TREES = 100
 _FOREST_CELLS = 25_000
-_FOREST_CELLS_AT_ONCE = 2500
 _MOST_FOREST_ROWS = 5000
 _MOST_KERNEL_FEATURES = 60
 _MOST_KERNEL_ROWS = 1500
@@ -142,14 +142,21 @@ def _on_features(
 
 
 def _forest(X: Floats, y: Floats, seed: int) -> Predictor:
-    """scikit-learn's, which needs no compiler. A large one grows in steps, to be interruptible."""
-    forest = RandomForestRegressor(random_state=seed, warm_start=True)
+    """Of scikit-learn's trees, which need no compiler. Its own forest spends five times as long
+    on checks as on a small table, and cannot be interrupted."""
+    rng, singles, trees = np.random.RandomState(seed), X.astype(np.float32), []
     # It cannot split a target in very small units.
-    unit = y.std() or 1.0
-    for trees in np.linspace(0, _TREES, 2 + X.size // _FOREST_CELLS_AT_ONCE, dtype=int)[1:]:
-        checkpoint()
-        forest.set_params(n_estimators=trees).fit(X, y / unit)
-    return lambda rows: unit * forest.predict(rows)
+    unit, grower = y.std() or 1.0, DecisionTreeRegressor(random_state=rng)
+    with config_context(skip_parameter_validation=True):
+        for rows in rng.randint(len(y), size=(_TREES, len(y))):
+            checkpoint()
+            trees.append(grower.fit(singles[rows], y[rows] / unit, check_input=False).tree_)
+
+    def predict(new: Floats) -> Floats:
+        asked = np.ascontiguousarray(new.clip(X.min(axis=0), X.max(axis=0)), np.float32)
+        return unit * np.mean([tree.predict(asked).ravel() for tree in trees], axis=0)
+
+    return predict
 
 
 def _gaussian_process(X: Floats, y: Floats, seed: int) -> Predictor:

@@ -10,6 +10,7 @@ from hushfit.estimators.polynomials import as_formula
 from hushfit.explain.regression import Regression
 from hushfit.explain.regression.reduction import backward_elimination
 from hushfit.formula import Formula
+from hushfit.formula.tidying import tidy
 from hushfit.limits import MAX_ANOVA_TERMS
 from hushfit.tables import Dataset
 from hushfit.tables.designs import Polynomial
@@ -46,7 +47,7 @@ def with_designed_model(
         return front
     weights = own.estimates[: len(own.model)]
     intercept, weights = (0.0, weights) if own.model.coding.mixture else (weights[0], weights[1:])
-    formula = as_formula(own.model, float(intercept), weights, dataset)
+    formula = tidy(as_formula(own.model, float(intercept), weights, dataset))
     if not formula.is_provably_finite():
         return front
     shorter = (it for it in front if it.nodes < formula.nodes and it.constants < formula.constants)

@@ -1,5 +1,6 @@
 """Writing a formula as an engineer would: one power for each factor, and no idle constants."""
 
+import re
 from dataclasses import replace
 from functools import reduce
 from math import exp, log
@@ -8,9 +9,12 @@ from hushfit.formula.bounds import WorkingRange, bound
 from hushfit.formula.expression import (
     Constant,
     Expression,
+    Indicator,
+    Input,
     Operation,
     Operator,
     size,
+    walk,
 )
 from hushfit.formula.formula import Formula, Term
 
@@ -25,9 +29,12 @@ _OPERATOR_FOR = {exponent: operator for operator, exponent in _FIXED_POWERS.item
 
 
 def tidy(formula: Formula) -> Formula:
-    """The same function over the working range. `exp` of logarithms becomes a product of powers."""
-    within = formula.working_range
-    formula = replace(formula, terms=tuple(_tidy_term(term, within) for term in formula.terms))
+    """The same function over the working range, in the order of the inputs' names.
+
+    `exp` of logarithms becomes a product of powers.
+    """
+    terms = (_tidy_term(term, formula) for term in formula.terms)
+    formula = replace(formula, terms=tuple(sorted(terms, key=lambda t: _place(t.gene, formula))))
     powers = {base: term.weight for term in formula.terms if (base := _logged(term.gene))}
     if formula.link != "exp" or not powers or max(map(abs, powers.values())) > _GREATEST_EXPONENT:
         return formula
@@ -66,10 +73,19 @@ def multiply_out(powers: Powers) -> Expression:
     return Operator.DIVIDE(product, reduce(Operator.MULTIPLY, below)) if below else product
 
 
-def _tidy_term(term: Term, within: WorkingRange) -> Term:
-    coefficient, powers = factorise(term.gene, within)
-    gene = multiply_out(powers)
-    return Term(term.weight * coefficient, gene) if size(gene) < size(term.gene) else term
+def _tidy_term(term: Term, formula: Formula) -> Term:
+    coefficient, powers = factorise(term.gene, formula.working_range)
+    bases = sorted(powers, key=lambda base: (size(base) > 2, _place(base, formula)))
+    gene = multiply_out({base: powers[base] for base in bases})
+    return Term(term.weight * coefficient, gene) if size(gene) <= size(term.gene) else term
+
+
+def _place(gene: Expression, formula: Formula) -> tuple[int, list[str], int]:
+    """Those of one input come first, and x2 before x10."""
+    used = {node.index for node in walk(gene) if isinstance(node, Input | Indicator)}
+    names = (formula.columns[index].name.casefold() for index in used)
+    padded = sorted(re.sub(r"\d+", lambda digits: digits[0].zfill(9), name) for name in names)
+    return len(used), padded, size(gene)
 
 
 def as_expression(term: Term) -> Expression:

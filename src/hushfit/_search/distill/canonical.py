@@ -10,6 +10,7 @@ from math import fsum
 import numpy as np
 
 from hushfit._search.distill.dimensions import absolute_zero, compounds
+from hushfit._search.distill.repeats import with_repeats_averaged
 from hushfit._search.stepwise import Variable
 from hushfit._search.stepwise.ways import AGAINST, WITH, negated
 from hushfit.arrays import Floats, sample_rows
@@ -33,6 +34,11 @@ class _Input:
     origin: float | None
     unit: float
 
+    def span(self, X: Floats) -> Floats:
+        """Its least and greatest canonical value."""
+        values = X[:, self.index] + (self.origin or 0.0)
+        return _rounded(np.array([values.min(), values.max()]) / self.unit, _BITS)
+
 
 class CanonicalTable:
     """`X` and `y` are scaled and sorted. `rows` are the same rows as the user gave them."""
@@ -44,6 +50,7 @@ class CanonicalTable:
             working_range=WorkingRange.around(dataset.X, dataset.inputs),
             intercept=fsum(dataset.y) / len(dataset.y),
         )
+        every_row, dataset = dataset.X, with_repeats_averaged(dataset)
         self.target_origin = absolute_zero(dataset.target)
         y, self.target_unit = _scaled(dataset.y + (self.target_origin or 0.0))
         found = []
@@ -62,7 +69,8 @@ class CanonicalTable:
         order = order[sample_rows(len(y), _MOST_ROWS)]
         self.X, self.y, self.rows = np.ascontiguousarray(X[order]), y[order], dataset.take(order)
         self.columns = tuple(Column("", source.column.levels) for source in self._inputs)
-        self.working_range = WorkingRange.around(X, self.columns)
+        spanned = np.array([source.span(every_row) for source in self._inputs]).reshape(-1, 2).T
+        self.working_range = WorkingRange.around(spanned, self.columns)
         self.levels = [len(np.unique(values)) for values in self.X.T]
         self._compounds = self._likeliest_compounds()
 
@@ -95,7 +103,6 @@ class CanonicalTable:
         return [
             Variable(
                 expression=Indicator(source.index, levels[rank]),
-                name=f"{source.column.name} {source.column.levels[levels[rank]]}",
                 values=(X[:, k] == rank).astype(float),
                 lower=0.0,
                 upper=1.0,
@@ -108,7 +115,6 @@ class CanonicalTable:
         source = self._inputs[k]
         return Variable(
             expression=Input(source.index),
-            name=source.column.name,
             unit=source.unit,
             origin=source.origin,
             values=np.ascontiguousarray(X[:, k]),
@@ -120,13 +126,12 @@ class CanonicalTable:
 
     def _compound(self, j: int, k: int, power: int, X: Floats) -> Variable:
         a, b = self._number(j, X), self._number(k, X)
-        if power == 1:
-            a, b = sorted([a, b], key=lambda part: part.name)
+        if power == 1 and self._inputs[j].column.name > self._inputs[k].column.name:
+            a, b = b, a
         operator = Operator.MULTIPLY if power == 1 else Operator.DIVIDE
         least, greatest = sorted([b.lower**power, b.upper**power])
         return Variable(
             expression=operator(a.expression, b.expression),
-            name=f"{a.name} {b.name}",
             unit=a.unit * b.unit**power,
             values=a.values * b.values**power,
             lower=a.lower * least,

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hushfit._search.distill import laws, lessons
+from hushfit._search.distill import lessons
 from hushfit._search.distill.canonical import CanonicalTable
 from hushfit._search.distill.front import front
+from hushfit._search.distill.laws import better_law
 from hushfit._search.distill.student import copies
 from hushfit.formula import Formula
 from hushfit.tables import Dataset
@@ -29,12 +30,8 @@ def distil(dataset: Dataset, directions: Sequence[int]) -> Distilled:
     table = CanonicalTable(dataset, directions)
     if not table.varies:
         return Distilled([table.blank])
-    if len(table.y) > _MOST_ROWS_TAUGHT:
-        found = copies(lessons.from_rows(table))
-        law = laws.law_that_beats(laws.as_rival(table, found), table)
-        return Distilled(front(table, law or found))
-    teacher = lessons.teacher_of(table)
-    if law := laws.law_that_beats(teacher, table):
-        return Distilled(front(table, law))
-    found = copies(lessons.from_teacher(table, teacher))
-    return Distilled(front(table, found), teacher.error * table.target_unit**2)
+    teacher = lessons.teacher_of(table) if len(table.y) <= _MOST_ROWS_TAUGHT else None
+    found = copies(lessons.from_teacher(table, teacher) if teacher else lessons.from_rows(table))
+    law = better_law(table, found, teacher)
+    error = teacher.error * table.target_unit**2 if teacher and not law else 0.0
+    return Distilled(front(table, law or found), error)

@@ -16,6 +16,7 @@ from hushfit.formula.tidying import as_expression, tidy
 _HURDLE = 0.1
 # The share of its differences from the teacher that a formula answers for, however well it fits.
 _UNEXCUSED = 0.5
+_ROWS_SAY = 0.4
 # On a small table, a formula with more constants than this must have a fifth less error.
 _LONG, _SMALL_TABLE, _FIFTH_LESS = 20, 100, 2 * log(5 / 4)
 # Dropping digits may move a prediction by this share of its error.
@@ -31,14 +32,14 @@ def front(table: CanonicalTable, found: list[Candidate]) -> list[Formula]:
         if chain and candidate.fit.constants >= chain[-1].constants:
             continue
         formula = tidy(_written(table, candidate))
-        is_fitted_to_rows = len(candidate.objective.y) == len(table.y)
-        if is_fitted_to_rows:
+        if candidate.is_fitted_to(table.y):
             formula = with_round_exponents(formula, table, candidate.objective.weights)
         if (not chain or formula.nodes < chain[-1].nodes) and formula.is_provably_finite():
             misses = candidate.values - candidate.objective.y
             error = sqrt(misses.var() + candidate.objective.floor) * table.target_unit
             chain.append(formula.rounded(table.rows.X, _ROUNDING * error))
-    return [table.blank, *reversed(chain)]
+    mean = table.blank.rounded(table.rows.X, _ROUNDING * table.rows.y.std())
+    return [mean, *reversed(chain)]
 
 
 def _ranked(table: CanonicalTable, found: list[Candidate]) -> list[Candidate]:
@@ -50,15 +51,15 @@ def _ranked(table: CanonicalTable, found: list[Candidate]) -> list[Candidate]:
 
 
 def _cost(candidate: Candidate, measured: Floats) -> float:
-    """A formula that fits the rows as well as its teacher does need not copy the teacher's whims.
-
-    Every lesson begins with the measured rows.
-    """
+    """The search's cost, with a say for the measured rows where it copied a teacher."""
     objective, rows, constants = candidate.objective, len(measured), candidate.fit.constants
-    misses = candidate.values[:rows] - measured
-    held_out = float(misses @ misses) / rows * (rows + 1.5 * constants) / max(rows - constants, 1)
-    excused = _UNEXCUSED * candidate.error + max(held_out - objective.floor, 0.0)
-    error = min(candidate.error, excused)
+    error = candidate.error
+    if not candidate.is_fitted_to(measured):
+        variance = candidate.mean_square(measured) * rows / max(rows - constants, 1)
+        # A formula that would predict as well as its teacher need not copy the teacher's whims.
+        held_out = variance * (1 + 1.5 * constants / rows)
+        error = min(error, _UNEXCUSED * error + max(held_out - objective.floor, 0.0))
+        error += _ROWS_SAY * variance
     return objective.cost(error, candidate.complexity) + _HURDLE * bool(candidate.fit.form)
 
 

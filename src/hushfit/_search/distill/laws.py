@@ -1,7 +1,6 @@
 """A short formula fitted to the rows themselves. On precise data it can beat any teacher."""
 
-from dataclasses import dataclass, replace
-from typing import Protocol
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,14 +8,18 @@ from hushfit._search.distill.canonical import CanonicalTable
 from hushfit._search.distill.lessons import PRECISION, Lesson
 from hushfit._search.distill.links import IDENTITY, LOGARITHM, RECIPROCAL, Candidate, Link
 from hushfit._search.distill.student import Student
+from hushfit._search.distill.teacher import Teacher
 from hushfit._search.stepwise import Fit, Objective, Vocabulary
 from hushfit.arrays import Floats
 
 # Rows that leave more than this share of their variance unexplained hold no law to be found,
-_PROMISING = 0.03
+_PROMISING = 0.015
 # and a law must leave less than this.
 _PRECISE = 0.01
 _MOST_CONSTANTS = 8
+# Where there is a law, some plain formula as short has no more than this multiple of the least
+# error, or this share of the variance.
+_NEAR, _NEARLY_EXACT = 4.0, 5e-4
 _WIDEST_SWING = 200
 # In log evidence: what it costs to state which term, out of all that were on offer.
 _CHOICE_COST = 3.0
@@ -27,26 +30,20 @@ _POLISHING_STEPS = 20
 _CUTTING_BACK = (4, 16)
 
 
-class Rival(Protocol):
-    log_evidence: float
-    unexplained: float
+def better_law(
+    table: CanonicalTable, found: list[Candidate], teacher: Teacher | None
+) -> list[Candidate]:
+    """A law that beats the teacher, or else all that was `found`, with its shorter neighbours.
 
-
-@dataclass(slots=True)
-class _LongFormula:
-    log_evidence: float
-    unexplained: float
-
-
-def as_rival(table: CanonicalTable, found: list[Candidate]) -> Rival:
-    """The best of formulas fitted to the rows, where they are too many for a teacher."""
-    best = min(found, key=lambda candidate: candidate.cost)
-    return _LongFormula(_log_evidence(best), best.error / table.y.var())
-
-
-def law_that_beats(rival: Rival, table: CanonicalTable) -> list[Candidate]:
-    """The law and its shorter neighbours, or nothing."""
-    if rival.unexplained > _PROMISING:
+    Empty if there is none.
+    """
+    if teacher:
+        error, evidence, unexplained = teacher.error, teacher.log_evidence, teacher.unexplained
+    else:
+        best = min(found, key=lambda candidate: candidate.cost)
+        error, evidence, unexplained = best.error, _log_evidence(best), best.error / table.y.var()
+    short = min(c.mean_square(table.y) for c in found if c.fit.constants <= _MOST_CONSTANTS)
+    if unexplained > _PROMISING or short > _NEAR * error + _NEARLY_EXACT * table.y.var():
         return []
     y, vocabulary = table.y, Vocabulary(table.variables(table.X))
     # The noise may be of one size everywhere, or in proportion to the value.
@@ -55,8 +52,8 @@ def law_that_beats(rival: Rival, table: CanonicalTable) -> list[Candidate]:
     law = max((candidate for found in searches for candidate in found), key=_log_evidence)
     # On very few rows a wrong law fits too easily to be given the benefit of the doubt.
     benefit = min(_OPTIMISM, 0.4 * len(y))
-    is_precise = np.mean((law.values - y) ** 2) < _PRECISE * y.var()
-    if not is_precise or _log_evidence(law) + benefit < rival.log_evidence:
+    is_precise = law.mean_square(y) < _PRECISE * y.var()
+    if not is_precise or _log_evidence(law) + benefit < evidence:
         return []
     return [c for found in searches if law in found for c in found if c.cost >= law.cost]
 
@@ -76,7 +73,6 @@ def _search(table: CanonicalTable, vocabulary: Vocabulary, weights: Floats) -> l
     for link in links:
         student = Student(lesson, link)
         search = student.search
-        search.descend(min(search.textbook(), key=Fit.cost), (1,))
         curved = search.curved_lines()
         search.descend(search.best, (1,), rich=True)
         search.descend(search.best, _CUTTING_BACK)

@@ -18,7 +18,7 @@ _IMAGINED_RECIPES = 500
 # The specimens' own recipes together count for this share of what the imagined ones do.
 _SPECIMENS_WEIGHT = 0.5
 _MOST_CONSTANTS = 40
-_CROWDING = 1.2
+_CROWDING = 1.8
 # The share of the variance that a teacher must miss for the rows to count as noisy.
 _NOISY = 0.025
 _WIDEST_SWING = 100
@@ -78,7 +78,7 @@ def from_rows(table: CanonicalTable) -> Lesson:
 
 def _price(complexity: Numbers) -> Numbers:
     """Each constant costs less than the last: one more does not spoil what is already long."""
-    return 0.26 * complexity ** (1 / 3)
+    return 0.28 * complexity ** (1 / 3)
 
 
 def _links(table: CanonicalTable) -> tuple[Link, ...]:

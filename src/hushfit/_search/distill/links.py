@@ -58,6 +58,14 @@ class Candidate:
             misses = (self.values - self.objective.y) * self.objective.roots
             return float(np.nan_to_num(misses @ misses, nan=np.inf))
 
+    def is_fitted_to(self, measured: Floats) -> bool:
+        """Whether it was fitted to these rows themselves, and not to a teacher's labels."""
+        return self.objective.y is measured
+
+    def mean_square(self, measured: Floats) -> float:
+        """Of its errors on the measured rows, with which every objective begins."""
+        return float(np.mean((self.values[: len(measured)] - measured) ** 2))
+
     @property
     def complexity(self) -> float:
         return self.fit.complexity + self.link.cost * bool(self.fit.form)

@@ -9,7 +9,7 @@ from hushfit.arrays import Floats
 from hushfit.parallel import checkpoint
 
 # Few rows leave the settings in doubt and are cheap to fit, so they get more processes per scale.
-_MOST_PROCESSES = 4
+_MOST_PROCESSES = 3
 _ROWS_IN_ALL = 300
 # A row whose left-out residual passes this many standard deviations is trusted less.
 _OUTLYING = 2.1

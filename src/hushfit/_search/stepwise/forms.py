@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import inf
 
 from hushfit._search.stepwise.factors import Factor
+from hushfit._search.stepwise.shapes import Logarithm
 from hushfit._search.stepwise.variables import Variable
 
 Product = tuple[Factor, ...]
@@ -13,9 +14,10 @@ Product = tuple[Factor, ...]
 Form = tuple[Product, ...]
 
 MOST_FACTORS = 4
-# In fitted constants: for each factor after a product's first, for a product whose parent is not
-# in the form, and for each further shape of one variable.
+# In fitted constants: for each factor after a product's first; for a cubic term or a product of
+# logarithms; for a product whose parent is not in the form; for each further shape of a variable.
 PRODUCT_COST = 0.15
+AWKWARD_COST = 0.7
 ORPHAN_COST = 0.4
 SECOND_SHAPE_COST = 0.5
 _FEW_LEVELS = 8
@@ -53,7 +55,7 @@ def complexity(form: Form, has_intercept: bool) -> float:
     present = {*form, ()} if has_intercept else set(form)
     total = float(len(present))
     for product in form:
-        total += PRODUCT_COST * (len(product) - 1)
+        total += product_cost(product)
         for parent, factor in parents(product).items():
             if parent not in present:
                 total += orphan_cost(parent, factor)
@@ -81,6 +83,12 @@ def _levels_needed(form: Form, x: Variable) -> int:
     return 1 + max(degree, *freedoms.values())
 
 
+def product_cost(product: Product) -> float:
+    logarithms = sum(isinstance(factor.shape, Logarithm) for factor in product)
+    is_awkward = logarithms > 1 or (len(product) > 2 and len(set(product)) < len(product))
+    return PRODUCT_COST * (len(product) - 1) + AWKWARD_COST * is_awkward
+
+
 def orphan_cost(parent: Product, factor: Factor) -> float:
     """For holding `parent` times `factor`, but not `parent`."""
     return inf if factor.has_offset else ORPHAN_COST * bool(parent)
@@ -89,10 +97,7 @@ def orphan_cost(parent: Product, factor: Factor) -> float:
 def savings(form: Form) -> list[float]:
     """About how much dropping each product would lower the complexity."""
     uses = Counter(factor for product in form for factor in set(product))
-    saved = {
-        p: 1 + PRODUCT_COST * (len(p) - 1) + sum(f.cost for f in set(p) if uses[f] == 1)
-        for p in form
-    }
+    saved = {p: 1 + product_cost(p) + sum(f.cost for f in set(p) if uses[f] == 1) for p in form}
     for product in form:
         for parent, factor in parents(product).items():
             if parent in saved:

@@ -18,6 +18,7 @@ from hushfit.parallel import checkpoint
 
 _TRIES = 4
 _LONG = 8
+_MOST_CURVED = 3
 _TUNING_STEPS = 4
 _LEAST_GAIN = 1e-3
 _LIKELIEST_VARIABLES = 8
@@ -64,7 +65,7 @@ class Stepwise:
         """
         used = [x for x in self._used(self.best) if not x.parts]
         lines = [Fit(self.objective, tuple((self._vocabulary.plain[x][0],) for x in used))]
-        for shape in RICH if 2 * len(used) < self.objective.most_constants else ():
+        for shape in RICH if len(used) <= _MOST_CURVED else ():
             fit = lines[0]
             for x in used:
                 seeds = [factor for factor in self._vocabulary.rich(x) if factor.shape is shape]

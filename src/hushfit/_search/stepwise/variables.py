@@ -13,8 +13,6 @@ class Variable:
     position: int = 0
     """Among the variables of its search."""
     expression: Expression
-    name: str
-    """What terms and factors are printed in the order of."""
     unit: float = 1.0
     origin: float | None = None
     """Only a temperature has one: how far its scale's zero lies above absolute zero."""

@@ -23,19 +23,12 @@ def write(fit: Fit) -> tuple[float, tuple[Term, ...]]:
             parts = [((*part, factor), w * written.scale) for part, w in parts] + shifted
         for part, share in parts:
             weights[part] += share
-    intercept = weights.pop(())
-    return intercept, tuple(Term(weights[p], _gene(p)) for p in sorted(weights, key=_place))
-
-
-def _place(product: Product) -> tuple[object, ...]:
-    """Terms of one input come first."""
-    names = sorted({factor.variable.name.casefold() for factor in product})
-    return len(names), names, len(product), sum(factor.cost for factor in product)
+    return weights.pop(()), tuple(Term(weight, _gene(p)) for p, weight in weights.items())
 
 
 def _gene(product: Product) -> Expression:
     powers: Powers = defaultdict(float)
-    for factor in sorted(product, key=lambda f: (f.shape.nodes > 3, f.variable.name.casefold())):
+    for factor in product:
         written = factor.shape.write(factor.variable, factor.constants)
         powers[written.base] += written.power
     return multiply_out(powers)

@@ -141,7 +141,9 @@ def test_where_none_is_sure_enough_the_obstacle_and_a_batch_are_given(fitted, ru
 
 def test_without_a_cost_two_results_are_traded_off(fitted):
     curve = design(fitted(), Specification(maximize="strength", require=("mass<=12",))).trade_off
-    assert (curve.target_label, curve.cost_label) == ("Mass (kg), at most", "Strength (MPa)")
+    assert curve.target_label == "Mass (kg), at most"
+    assert curve.cost_label == "Strength (MPa), safe to expect"
+    assert np.all(np.diff([best.cost for _, best in curve.points]) >= 0)
     assert len(curve.points) >= 5
     for limit, best in curve.points:
         strength, mass = truth(np.array([best.recipe.values]))[0]

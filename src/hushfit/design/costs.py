@@ -28,6 +28,10 @@ class Cost:
     expression: Expression
     maximize: bool = False
 
+    @property
+    def heading(self) -> str:
+        return self.label
+
     def of(self, X: Floats) -> Floats:
         return evaluate(self.expression, X)
 
@@ -51,6 +55,10 @@ class Extreme:
     label: str
     index: int
     maximize: bool
+
+    @property
+    def heading(self) -> str:
+        return f"{self.label}, safe to expect"
 
 
 Objective = Cost | Extreme

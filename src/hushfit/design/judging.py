@@ -59,8 +59,9 @@ class Judged:
     verdicts: tuple[Verdict, ...]
     """For each of the model's results, and then for each other model."""
     cost_label: str | None
+    cost_heading: str
     cost: float | None
-    """The value of what was minimized or maximized; for a result, its interval's cautious end."""
+    """The value of what was minimized or maximized; for a result, what is safe to expect of it."""
     chance: float | None
     """That a new specimen meets every limit on the results, if there are any."""
     level: float
@@ -126,6 +127,8 @@ class Judged:
         lines = [self.summary, "", *(f"  {label:{width}}  {cells[label]}" for label in cells), ""]
         if self.shows_cost:
             lines.append(f"{self.cost_label} = {self.cost:g}")
+        elif self.cost is not None and not self.has_cost:
+            lines.append(f"{self.cost_heading}: {significant(self.cost, 4):g}")
         several = sum(bool(verdict.target) for verdict in self.verdicts) > 1
         for verdict in self.verdicts:
             outlook = f". {verdict.outlook}." if several and verdict.outlook else ""
@@ -155,7 +158,8 @@ class Judged:
 
 def judged(problem: Problem, goal: Goal, recipe: Floats) -> Judged:
     X = recipe[None]
-    chances = problem.outcomes(X).forecast.chances(goal.ends)[:, 0]
+    forecast = problem.outcomes(X).forecast
+    chances = forecast.chances(goal.ends)[:, 0]
     verdicts = []
     for at, result in enumerate(problem.results):
         target, chance = result.target, None
@@ -178,12 +182,16 @@ def judged(problem: Problem, goal: Goal, recipe: Floats) -> Judged:
     if isinstance(objective, Cost):
         cost = significant(float(objective.of(X)[0]), 12)
     elif isinstance(objective, Extreme):
-        estimate = verdicts[objective.index].estimate
-        cost = estimate.lower if objective.maximize else estimate.upper
+        view = problem.results[objective.index].view
+        sure = forecast.sure_of(problem.level, above=objective.maximize)
+        cost = float(
+            view.model.bounds.clip(view.own(X), sure[problem.asked.index(objective.index)])[0]
+        )
     return Judged(
         recipe=Recipe(problem.space.inputs, tuple(recipe.tolist())),
         verdicts=tuple(verdicts),
         cost_label=objective.label if objective else None,
+        cost_heading=objective.heading if objective else "",
         cost=cost,
         chance=float(chances.prod()) if any(it.target for it in verdicts) else None,
         level=goal.chance,

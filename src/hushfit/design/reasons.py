@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit.arrays import Floats, significant
 from hushfit.design.costs import Cost, Extreme
 from hushfit.design.history import history
 from hushfit.design.problem import Problem
@@ -27,10 +27,12 @@ def reasons(problem: Problem, X: Floats, gains: Floats) -> list[str]:
             own.append(f"{bet}: {chance_text(chance)} likely to pass{tested * bool(names[1:])}.")
     if isinstance(objective, Cost):
         steps = history(problem)
-        best = steps[-1] if steps and steps[-1].best else None
+        best = steps[-1] if steps else None
+        beside = ""
+        if best and best.cost is not None:
+            beside = f", against {significant(best.cost, 4):g} for {best.best}, the best so far"
         for own, cost in zip(parts, objective.of(X).tolist(), strict=True):
-            beside = f", against {best.cost:.4g} for {best.best}, the best so far" if best else ""
-            own.append(f"{objective.label} is {cost:.4g}{beside}.")
+            own.append(f"{objective.label} is {significant(cost, 4):g}{beside}.")
     if isinstance(objective, Extreme):
         name = problem.results[objective.index].view.model.target.name
         for own, chance in zip(parts, gains.mean(axis=0), strict=True):
@@ -45,10 +47,14 @@ def prospects(problem: Problem, gains: Floats, to_beat: Floats) -> tuple[str]:
     pays = chance >= _LEAST_CHANCE
     if isinstance(objective, Cost) and has_one.mean() > 0.5:
         saving, best = gain[has_one].mean(), abs(to_beat[has_one].mean())
-        pays = saving >= _LEAST_SAVING * best or np.mean((gain > 0) & ~has_one) >= _LEAST_CHANCE
+        pays = saving > _LEAST_SAVING * best or np.mean((gain > 0) & ~has_one) >= _LEAST_CHANCE
         share = f" ({saving / best:.1%})" if saving < best else ""
-        outlook = f"improve {objective.label} by about {saving:.2g}{share} on the best so far"
-        text = f"is expected to {outlook}"
+        amount = (
+            f"about {significant(saving, 2):g}{share}"
+            if saving > 1e-3 * best
+            else "next to nothing"
+        )
+        text = f"is expected to improve on the best {objective.label} so far by {amount}"
     elif isinstance(objective, Extreme):
         text = f"is {chance_text(chance)} likely to hold a clearly better {objective.label}"
     elif has_one.mean() > 1 - _LEAST_CHANCE:

@@ -81,7 +81,7 @@ def _varying(search: Search, goal: Goal, row: int, steps: int) -> TradeOff:
     return TradeOff(
         inputs=problem.space.inputs,
         target_label=f"{model.target.label}, {'at most' if side else 'at least'}",
-        cost_label=goal.objective.label,
+        cost_label=goal.objective.heading,
         asked=asked[0] if asked else None,
         points=tuple(point for point in zip(usable, found, strict=True) if point[1].met),
     )

@@ -167,7 +167,7 @@ def _draw_chances(best: Design, figure: Figure) -> None:
     points = sorted((100 * (it.chance or 0), it.cost) for it in best.by_chance)
     axes.plot(*zip(*points, strict=True), "o-", color=BLUE, label="Best recipe")
     axes.axvline(100 * best.level, color=VERMILION, linestyle="--", linewidth=1, label="Asked for")
-    axes.set(xlabel="Chance of passing (%)", ylabel=label(best.cost_label or "", 36))
+    axes.set(xlabel="Chance of passing (%)", ylabel=label(best.cost_heading, 36))
     legend_above(axes)
 
 

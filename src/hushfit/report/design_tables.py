@@ -63,7 +63,7 @@ def easing_table(best: "Design") -> Table:
         rows.append([limit, _rounded(it.best.cost), gain])
     return Table(
         title="If one limit were easier",
-        headers=["Limit", best.cost_label or "", "Gain" if best.met else "Chance"],
+        headers=["Limit", best.cost_heading, "Gain" if best.met else "Chance"],
         rows=rows,
     )
 
@@ -110,11 +110,11 @@ def history_table(history: Sequence["Milestone"], cost_label: str) -> Table:
 
 
 def _recipe_headers(best: "Judged") -> list[str]:
-    return [label for label in {best.cost_label: None} | best.recipe.record() if label]
+    return list({best.cost_heading: None} | best.recipe.record())
 
 
 def _recipe_cells(best: "Judged") -> list[Cell]:
-    return list(({best.cost_label: _rounded(best.cost)} | best.recipe.record()).values())
+    return list(({best.cost_heading: _rounded(best.cost)} | best.recipe.record()).values())
 
 
 def _rounded(cost: float | None) -> float | None:
@@ -128,4 +128,5 @@ def _chance(chance: float | None) -> str:
 def _saving(saving: float, cost: float | None) -> str:
     if not saving:
         return "none"
-    return f"{saving:.3g} ({saving / abs(cost):.1%})" if cost else f"{saving:.3g}"
+    share = f" ({saving / abs(cost):.1%})" if cost else ""
+    return f"{significant(saving, 3):g}{share}"

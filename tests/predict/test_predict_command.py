@@ -104,7 +104,7 @@ def test_a_category_is_given_by_its_level(fitted):
 
 def test_a_measured_batch_is_checked(table):
     # The model gives 5.11 here, so the errors are +1 and -3.
-    lines = ["0,585,296,4.11", "0,585,296,8.11", "0,585,296,", "0,1100,1340,36"]
+    lines = ["0,585,296,4.11", "0,585,296,8.11", "0,585,296,broke", "0,1100,1340,36"]
     report = predict("rubber-pu", table(f"{HEADER},Rw (dB)", *lines)).stderr
     assert "RMSE 2.24 dB, MAE 2 dB. Bias (predicted - measured): -1 dB" in report
     assert "1 of 2 (50%)" in report

@@ -18,7 +18,7 @@ from hushfit.tables.matching import read_field
 from hushfit.tables.roles import Roles
 from hushfit.tables.slips import refuse_other_units, refuse_slips
 from hushfit.tables.table import Field, Table
-from hushfit.tables.variables import field_of, filled_in, scatter_of
+from hushfit.tables.variables import field_of, filled_in, scatter_of, without_failures
 
 
 def select(
@@ -26,7 +26,7 @@ def select(
 ) -> Dataset:
     """The main result's dataset, which holds the others. `confirmed` columns have no slips."""
     inputs = [filled_in(field_of(table, it), it.blank) for it in description.inputs]
-    results = [_without_failures(field_of(table, it)) for it in description.results]
+    results = [without_failures(field_of(table, it)) for it in description.results]
     numeric = [f for f, it in zip(inputs, description.inputs, strict=True) if not it.column.levels]
     for field in (*numeric, *results):
         field.numbers()  # A typo is reported even in a row that has a gap.
@@ -107,15 +107,6 @@ def _of_result(
     ).take(np.flatnonzero(is_used))
     _check_values(table, dataset)
     return dataset
-
-
-def _without_failures(field: Field) -> Field:
-    """A word such as "broke" in place of a result is a gap."""
-    cells = field.cells.copy()
-    for row in np.flatnonzero(np.isnan(field.values) & ~field.missing).tolist():
-        if vocabulary.FAILED.occur_in(cells[row]) and not any(map(str.isdigit, cells[row])):
-            cells[row] = Absent.because("failed")
-    return replace(field, cells=cells)
 
 
 def _has_failed(table: Table, row: int) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from hushfit.arrays import Floats, Integers
+from hushfit.tables import vocabulary
 from hushfit.tables.cells import Absent, is_blank
 from hushfit.tables.description import Blank, Description, InputColumn, Variable
 from hushfit.tables.kinds import Kind
@@ -22,8 +23,11 @@ def as_described(table: Table, description: Description) -> Table:
             fields.append(field_of(table, it))
             if at in pairs:
                 fields[pairs[at]] = fields.pop()
-        elif at in pairs and isinstance(it, InputColumn):
-            fields[pairs[at]] = filled_in(fields[pairs[at]], it.blank)
+        elif at in pairs:
+            own = fields[pairs[at]]
+            fields[pairs[at]] = (
+                filled_in(own, it.blank) if isinstance(it, InputColumn) else without_failures(own)
+            )
     return replace(table, fields=tuple(fields))
 
 
@@ -68,6 +72,15 @@ def filled_in(field: Field, blank: Blank) -> Field:
         above = np.maximum.accumulate(np.where(empty & ~begins_file, 0, rows))
         cells, values = field.cells[above], field.values[above]
     return replace(field, cells=cells, values=values)
+
+
+def without_failures(field: Field) -> Field:
+    """A word such as "broke" in place of a result is a gap."""
+    cells = field.cells.copy()
+    for row in np.flatnonzero(np.isnan(field.values) & ~field.missing).tolist():
+        if vocabulary.FAILED.occur_in(cells[row]) and not any(map(str.isdigit, cells[row])):
+            cells[row] = Absent.because("failed")
+    return replace(field, cells=cells)
 
 
 def _readings(table: Table, variable: Variable) -> Floats:

@@ -71,7 +71,9 @@ class GaussianProcess:
             options={"ftol": max(0.02 / len(y), 1e-4), "maxfun": 60},
         )
         self.optimum_ = best.x
-        self.log_evidence_ = -self._cost(best.x)[0] - len(y) * np.log(self._deviation)
+        # The last step tried is nearly always the best, and the process is then already there.
+        cost = best.fun if np.array_equal(best.x, self._vector) else self._cost(best.x)[0]
+        self.log_evidence_ = -cost - len(y) * np.log(self._deviation)
         return self
 
     def predict(self, X: Floats) -> Floats:
@@ -121,7 +123,8 @@ class GaussianProcess:
 
     def _cost(self, vector: Floats) -> tuple[float, Floats]:
         """The negative log posterior and its gradient. The process is left at these settings."""
-        self._settings = settings = _Parameters.unpack(vector)
+        self._vector = vector.copy()
+        self._settings = settings = _Parameters.unpack(self._vector)
         rows, bent = len(self._y), _box_cox(self._logs, settings.bends)
         self._centre = bent.sum(axis=0) / rows
         centred = bent - self._centre
@@ -132,7 +135,9 @@ class GaussianProcess:
         curved, slope = self._kernel(cdist(U, U, "sqeuclidean"))
         linear, noise = settings.linear * Z @ Z.T, settings.noise * self._noise_weights
         quadratic = settings.quadratic * products
-        covariance = settings.curved * curved + linear + quadratic * products + 1
+        covariance = quadratic * products
+        covariance += settings.curved * curved
+        covariance += linear + 1
         covariance.flat[:: rows + 1] += noise
         factor = dpotrf(covariance.T, lower=True, overwrite_a=True)[0]
         log_determinant = 2 * np.log(factor.diagonal()).sum()

@@ -19,6 +19,8 @@ _UNEXCUSED = 0.5
 _ROWS_SAY = 0.4
 # On a small table, a formula with more constants than this must have a fifth less error.
 _LONG, _SMALL_TABLE, _FIFTH_LESS = 20, 100, 2 * log(5 / 4)
+# Each formula offered has under this share of the constants of the one before.
+_NEXT_SHORTER = 0.91
 # Dropping digits may move a prediction by this share of its error.
 _ROUNDING = 0.01
 
@@ -29,7 +31,7 @@ def front(table: CanonicalTable, found: list[Candidate]) -> list[Formula]:
     for candidate in _ranked(table, found):
         if not candidate.fit.form:
             break
-        if chain and candidate.fit.constants >= chain[-1].constants:
+        if chain and candidate.fit.constants >= _NEXT_SHORTER * chain[-1].constants:
             continue
         formula = tidy(_written(table, candidate))
         if candidate.is_fitted_to(table.y):

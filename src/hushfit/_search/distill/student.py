@@ -9,8 +9,6 @@ from hushfit._search.stepwise import Fit, Stepwise
 # Multiples of the price of complexity. The start is strict, so that the plainest terms come first.
 _OPENING = (8, 2.5)
 _ROUND = (1, 0.3, 1)
-# A long form has more poor choices to undo.
-_AGAIN = (4, 0.3, 1)
 # Cutting back at the end finds good short formulas, for those who ask for one.
 _CLOSING = (2.5, 6, 15)
 _SHORT = 12
@@ -28,8 +26,6 @@ def copies(lesson: Lesson) -> list[Candidate]:
         if student.cost < lead + _FAR_BEHIND:
             student.search.descend(student.search.best, _ROUND, rich=True)
     leader = min(students, key=lambda student: student.cost).search
-    if leader.best.constants > _SHORT:
-        leader.descend(leader.best, _AGAIN, rich=True)
     leader.descend([fit for fit in leader.front() if fit.constants <= _SHORT][-1], _CLOSING)
     return [candidate for student in students for candidate in student.front()]
 

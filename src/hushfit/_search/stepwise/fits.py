@@ -108,6 +108,7 @@ class Fit:
         self.weights = _solve(self.correlations, self.directions @ objective.target)
         self.residuals = objective.target - self.weights @ self.directions
         self.error = float(self.residuals @ self.residuals)
+        self._costs: dict[float, float] = {}
 
     @property
     def values(self) -> Floats:
@@ -134,7 +135,9 @@ class Fit:
         return forms.complexity(self.form, self.objective.has_intercept)
 
     def cost(self, strictness: float = 1.0) -> float:
-        return self.objective.cost(self.error, self.complexity, strictness)
+        if strictness not in self._costs:
+            self._costs[strictness] = self.objective.cost(self.error, self.complexity, strictness)
+        return self._costs[strictness]
 
     @cached_property
     def tunable(self) -> list[Factor]:

@@ -67,22 +67,32 @@ def complexity(form: Form, has_intercept: bool) -> float:
         if any(f.variable is not x and f.variable.overlaps(x) for p in holding for f in p):
             return inf
     total += sum(f.cost for f in factors) + SECOND_SHAPE_COST * (len(factors) - len(variables))
-    few = (x for x in variables if x.levels <= _FEW_LEVELS)
-    return inf if any(_levels_needed(form, x) > x.levels for x in few) else total
+    return total if _is_pinned_down(form) else inf
 
 
-def _levels_needed(form: Form, x: Variable) -> int:
-    """Those of its richest curve: the terms that differ only in how they hold it."""
-    freedoms: dict[Product, int] = {}
-    degree = 1
+def _is_pinned_down(form: Form) -> bool:
+    """Whether each curve, the terms that differ only in how they hold one variable, has more
+    levels than freedoms."""
+    freedoms: Counter[tuple[Variable, Product]] = Counter()
     for product in form:
-        if own := [factor for factor in product if factor.variable is x]:
-            rest = tuple(factor for factor in product if factor.variable is not x)
-            freedoms[rest] = freedoms.get(rest, 0) + 1 + len(own[0].constants)
-            degree = max(degree, len(own))
-    return 1 + max(degree, *freedoms.values())
+        for x, rest, own, degree in _curves(product):
+            freedoms[x, rest] += own
+            if max(degree, freedoms[x, rest]) >= x.levels:
+                return False
+    return True
 
 
+@lru_cache(maxsize=512)
+def _curves(product: Product) -> list[tuple[Variable, Product, int, int]]:
+    """For each variable with few levels: the other factors, its freedoms here, and its degree."""
+    return [
+        (f.variable, tuple(g for g in product if g is not f), 1 + len(f.constants), degree)
+        for f, degree in Counter(product).items()
+        if f.variable.levels <= _FEW_LEVELS
+    ]
+
+
+@lru_cache(maxsize=512)
 def product_cost(product: Product) -> float:
     logarithms = sum(isinstance(factor.shape, Logarithm) for factor in product)
     is_awkward = logarithms > 1 or (len(product) > 2 and len(set(product)) < len(product))

@@ -30,3 +30,8 @@ def chance_text(chance: float) -> str:
     if chance < 0.01:
         return "under 1%"
     return percent(chance if chance > 0.99 else int(100 * chance + 1e-9) / 100)
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names as a sentence lists them: "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -75,7 +75,7 @@ def test_from_the_sample_to_a_formula_its_files_and_a_second_batch(
     follow(page, "Next specimens")
     page.get_by_label("How many").fill("3")
     press(page, "Suggest specimens")
-    expect(page.locator("#outcome tbody tr")).to_have_count(3)
+    expect(page.locator("#outcome tbody tr:not(.why)")).to_have_count(3)
     sheet = list(csv.DictReader(fetch(page, "As CSV").decode("utf-8-sig").splitlines()))
     assert [float(row["Density (kg/m³)"]) for row in sheet] == [
         item["recipe"]["Density (kg/m³)"] for item in command("suggest", project, "--count", 3)
@@ -138,17 +138,8 @@ def test_the_columns_of_pasted_cells_are_chosen_and_remembered(page, folder):
     page.reload()
     expect(inputs).to_have_text(["InputHeat"])
     saved = json.loads((folder / page.locator("h1").inner_text() / "project.json").read_bytes())
-    assert saved["roles"] == {
-        "target": "Mass",
-        "inputs": ["Heat"],
-        "ignore": [],
-        "group": "Shift",
-        "exclude": ["P3"],
-        "block": None,
-        "blank": [],
-        "confirm": [],
-        "bounds": [],
-    }
+    chosen = {name: value for name, value in saved["roles"].items() if value}
+    assert chosen == {"target": "Mass", "inputs": ["Heat"], "group": "Shift", "exclude": ["P3"]}
 
 
 def test_a_file_that_is_too_large_is_refused_before_it_is_sent(page, tmp_path):

@@ -81,7 +81,7 @@ def test_a_design_takes_prices_a_level_and_another_models_target(client, mortar)
     query = {"at-least": "15", "goal": "prices", "price-0": "3", "level-2": "cement"}
     response = client.get("/projects/mortar/design", params=query | {"rubber-pu:at-least": "30"})
     found = recipe(response)
-    assert "Strength (MPa) of at least 15 with Rw (dB) of at least 30" in response.text
+    assert "Strength (MPa) of at least 15 and Rw (dB) of at least 30" in response.text
     assert found["Binder"] == "cement"
     assert float(found["Cost"]) == pytest.approx(3 * float(found["Sand (kg)"]))
 

@@ -44,6 +44,6 @@ def test_a_data_frame_is_read_as_its_file_is(sample):
 def test_a_fitted_estimator_has_a_files_levels_and_can_be_exported():
     frame = pd.DataFrame({"x": range(12), "Binder": ["PU", "pu", "latex"] * 4})
     estimator = RegressionFamily().fit(frame, frame["x"] + frame["Binder"].eq("latex"))
-    assert estimator.formula_.inputs[1].levels == ("latex", "PU")
+    assert estimator.formula_.inputs[1].levels == ("PU", "latex")
     assert export(estimator, "text") == export(estimator.model_, "text")
     assert estimator.formula_.to_latex() in estimator.formula_._repr_latex_()

@@ -12,7 +12,7 @@ from hushfit.design.optimise import Goal
 from hushfit.design.problem import Problem
 from hushfit.design.proposal import Estimate, Recipe, estimates
 from hushfit.design.request import Target
-from hushfit.wording import chance_text, printable
+from hushfit.wording import chance_text, listed, printable
 
 # A limit binds if it takes at least this share of the risk that a recipe may run.
 _BINDING = 0.1
@@ -88,7 +88,7 @@ class Judged:
         asked = [f"{v.result.label} of {v.target}" for v in self.verdicts if v.target]
         if not asked:
             return "The best recipe that the model supports."
-        wish = f"a {self.level * 100:g}% chance of {' with '.join(asked)}"
+        wish = f"a {self.level * 100:g}% chance of {listed(asked)}"
         if self.met:
             return f"The best recipe that has {wish}."
         return f"No supported recipe has {wish}. This is the likeliest."

@@ -153,7 +153,7 @@ def _column(label: str, series: Any) -> Column:
     try:
         np.asarray(series, dtype=np.float64)
     except ValueError:
-        levels = levels_of(series)
+        levels = tuple(sorted(levels_of(series)))
         if 2 * len(levels) > len(series):
             raise HushfitError(
                 f"Column {label!r} holds text, but its values seldom recur, so it is no category. "

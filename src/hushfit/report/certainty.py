@@ -6,7 +6,8 @@ import re
 from hushfit.explain.certainty import Certainty
 from hushfit.explain.constants import CONFIDENCE, Estimate
 from hushfit.fitting import FitResult
-from hushfit.report.table import NO_NUMBER, Cell, Table, listed, number
+from hushfit.report.table import NO_NUMBER, Cell, Table, number
+from hushfit.wording import listed
 
 _MOST_DIGITS = 10
 _USUALLY = 0.75

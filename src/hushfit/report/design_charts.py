@@ -14,7 +14,7 @@ from hushfit.design.overlay import Overlay, Plane
 from hushfit.design.recipes import Design
 from hushfit.report.chart import Chart
 from hushfit.report.design_tables import chance_table, history_table, results_table
-from hushfit.report.table import Table, listed
+from hushfit.report.table import Table
 from hushfit.report.theme import (
     BLUE,
     GREY,
@@ -27,6 +27,7 @@ from hushfit.report.theme import (
     legend_above,
     panels,
 )
+from hushfit.wording import listed
 
 _MOST_INPUTS, _MOST_RESULTS = 4, 6
 _PALE_GREEN, _GREEN = "#e0f2ea", "#9bd6bd"

@@ -14,8 +14,9 @@ from hushfit.arrays import Floats, sample_rows
 from hushfit.columns import Column
 from hushfit.explain import Dependence, Explanation
 from hushfit.report.chart import Chart
-from hushfit.report.table import Table, listed, quantity, with_unit
+from hushfit.report.table import Table, quantity, with_unit
 from hushfit.report.theme import BLUE, GREEN, GREY, INK, VERMILION, label, legend_above, panels
+from hushfit.wording import listed
 
 _MOST_INPUTS_DRAWN = 12
 _MOST_CURVES_DRAWN = 50

@@ -27,7 +27,8 @@ from hushfit.report.fit_text import DISPLAY_DIGITS
 from hushfit.report.folder import REPORT_FILE
 from hushfit.report.page import render
 from hushfit.report.residuals import Series, parity_chart
-from hushfit.report.table import Table, listed, quantity
+from hushfit.report.table import Table, quantity
+from hushfit.wording import listed
 
 _TITLES = {
     SHEET: "a limp permeable sheet",

@@ -39,11 +39,6 @@ def score_headings(unit: str) -> list[str]:
     return ["R²", with_unit("RMSE", unit), with_unit("MAE", unit), "MAPE (%)"]
 
 
-def listed(names: Sequence[str]) -> str:
-    """Names as a sentence lists them: "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-
-
 def spec_near(value: float) -> str:
     """The format that shows three digits of a number of this size."""
     magnitude = math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 2

@@ -12,7 +12,8 @@ from hushfit.acoustics.physics import Window, single_leaf_bound
 from hushfit.arrays import sample_rows
 from hushfit.report import theme
 from hushfit.report.chart import Chart
-from hushfit.report.table import Table, listed
+from hushfit.report.table import Table
+from hushfit.wording import listed
 
 _MOST_NAMED, _MOST_ROWS = 5, 400
 _MEASURE_BANDS = "The shape of R in bands would help to tell them apart."

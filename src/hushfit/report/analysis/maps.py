@@ -15,8 +15,9 @@ from hushfit.columns import Column
 from hushfit.explain.regression import Analysis, Regression, StationaryPoint
 from hushfit.explain.regression.stationary import centre_of
 from hushfit.report.chart import Chart
-from hushfit.report.table import Table, listed, number
+from hushfit.report.table import Table, number
 from hushfit.report.theme import GREY, INK, VERMILION, label, panels
+from hushfit.wording import listed
 
 _POINTS = 41
 _MOST_INPUTS = 4

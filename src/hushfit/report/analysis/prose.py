@@ -8,9 +8,9 @@ from hushfit.columns import Column
 from hushfit.explain.regression import Analysis, Regression
 from hushfit.explain.regression.box_cox import POWERS
 from hushfit.explain.regression.reduction import P_TO_STAY
-from hushfit.report.table import listed, number, quantity
+from hushfit.report.table import number, quantity
 from hushfit.tables import Dataset
-from hushfit.wording import abridged, p_value
+from hushfit.wording import abridged, listed, p_value
 
 _SIGNIFICANT = 0.05
 _MUCH_INFLATED = 10

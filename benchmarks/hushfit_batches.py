@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from hushfit import FormulaRegressor
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.design.limits import Limits
 from hushfit.design.recipes import design
 from hushfit.design.request import Specification

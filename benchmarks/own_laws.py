@@ -18,8 +18,8 @@ import numpy as np
 from scipy.optimize import curve_fit
 
 from hushfit import FormulaRegressor
+from hushfit._core.columns import Column
 from hushfit._search.constants import fit_constants, refine_constants
-from hushfit.columns import Column
 from hushfit.explain.certainty import certainty
 from hushfit.explain.constants import estimate_constants
 from hushfit.explain.curves import average

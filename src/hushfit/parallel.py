@@ -44,7 +44,7 @@ def on_cluster(address: str) -> Iterator[None]:
             "A cluster needs Dask, which is not installed. In the folder of hushfit's source, "
             'run: pip install ".[dask]"'
         )
-    from hushfit.cluster import cluster_backend
+    from hushfit._core.cluster import cluster_backend
 
     with cluster_backend(address) as backend:
         token = _cluster.set(backend)

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hushfit._core.columns import Column
 from hushfit.app.uploads import sample
 from hushfit.app.workspace import Workspace
-from hushfit.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.tables import Dataset
 

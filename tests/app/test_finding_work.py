@@ -4,9 +4,9 @@ import time
 
 import pytest
 
+from hushfit._core.files import write_run
 from hushfit.app.records import Choices, Fitted, Job
 from hushfit.app.workspace import Workspace
-from hushfit.files import write_run
 from hushfit.model import to_json
 
 

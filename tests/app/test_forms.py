@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import hushfit
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.export import FORMATS, export
 from hushfit.model.model import Shorter
 from hushfit.tables.description import ResultColumn

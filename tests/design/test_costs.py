@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.design.costs import parse_cost
 
 COLUMNS = [Column("Density (kg/m³)"), Column("Dose"), Column("Type 2e")]

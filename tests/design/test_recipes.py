@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import hushfit
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.design.limits import Limits
 from hushfit.design.problem import pose
 from hushfit.design.recipes import design

@@ -8,8 +8,8 @@ from numpy.testing import assert_array_equal
 
 import hushfit
 from hushfit.estimators.regressions import RegressionFamily
-from hushfit.examples import write_examples
 from hushfit.export import export
+from hushfit.samples import write_examples
 
 
 @pytest.fixture

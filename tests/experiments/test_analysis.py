@@ -12,7 +12,7 @@ from scipy import optimize, stats
 from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.explain.regression import analyse
 from hushfit.tables.designs import recognise
 

@@ -14,8 +14,8 @@ from click.testing import CliRunner
 from openpyxl import load_workbook
 from sklearn.preprocessing import PolynomialFeatures
 
+from hushfit._core.columns import Column
 from hushfit.cli import main
-from hushfit.columns import Column
 from hushfit.estimators import baselines
 from hushfit.estimators.formula import FormulaRegressor
 from hushfit.fitting import FitSettings, fit, verdicts

@@ -4,7 +4,7 @@ import numpy as np
 import pydoe
 import pytest
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.tables.designs import recognise
 

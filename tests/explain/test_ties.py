@@ -1,6 +1,6 @@
 import numpy as np
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.explain import tied_inputs
 
 

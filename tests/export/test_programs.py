@@ -14,8 +14,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import hushfit
+from hushfit._core.columns import Column
 from hushfit.acoustics.surface_mass import SurfaceMass
-from hushfit.columns import Column
 from hushfit.export import export
 from hushfit.export.code import to_code
 from hushfit.export.languages import MATLAB, PYTHON, C

@@ -1,6 +1,6 @@
 import pytest
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.formula import Formula, Term, WorkingRange
 
 

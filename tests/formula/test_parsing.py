@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import ExpressionError
 from hushfit.formula import Constant, Input, evaluate
 from hushfit.formula.parsing import parse_comparisons, parse_expression, parse_with_constants

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.formula import Constant, Derived, Indicator, Input, Operator, Scale
 from hushfit.formula.expression import log10
 from hushfit.formula.latex import latex_name

@@ -4,7 +4,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.formula import Constant, Formula, Input, Operator, Term, WorkingRange
 from hushfit.formula.tidying import tidy
 

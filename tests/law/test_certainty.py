@@ -10,12 +10,12 @@ from openpyxl import load_workbook
 from PIL import Image
 from scipy import stats
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
+from hushfit._core.files import write_run
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.explain.certainty import certainty
 from hushfit.explain.constants import estimate_constants
 from hushfit.explain.levels import level_curves
-from hushfit.files import write_run
 from hushfit.formula import Derived, Formula, Indicator, Input, Operator, Term, WorkingRange
 from hushfit.formula.naming import with_names
 from hushfit.report.latex import equation_with_legend, latex_document

@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.optimize import curve_fit
 
+from hushfit._core.columns import Column
 from hushfit._search.constants import fit_constants
-from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.explain.constants import estimate_constants
 from hushfit.formula import Formula, WorkingRange

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.measurements.panels import load_dataset
 from hushfit.tables import Roles, table_file

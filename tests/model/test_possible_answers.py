@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 import hushfit
+from hushfit._core.columns import Column
 from hushfit.acoustics.physics import Window, single_leaf_bound
 from hushfit.cli import main
-from hushfit.columns import Column
 from hushfit.errors import ExtrapolationWarning, TableError
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.export import FORMATS, export

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.study import Settings, run_study
 from hushfit.tables import Dataset
 

@@ -10,8 +10,8 @@ from openpyxl import load_workbook
 from PIL import Image
 
 import hushfit
+from hushfit._core.columns import Column
 from hushfit.cli import main
-from hushfit.columns import Column
 from hushfit.report.chart import Chart
 from hushfit.report.study import study_files, study_record, write_study
 from hushfit.study import run_study

@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import scale
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.measurements.panels import load_dataset
 from hushfit.study import search_splits, smote
 from hushfit.study.settings import SmoteSettings

@@ -8,7 +8,7 @@ from sklearn.metrics import root_mean_squared_error
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.estimators.trees import BaggedTrees, LSBoost, RegressionTree
 from hushfit.study import Settings, search_boosting, search_forests

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import TableError
 from hushfit.measurements.panels import load_dataset
 from hushfit.tables import parse_assignments

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from hushfit.columns import Column, find_column
+from hushfit._core.columns import Column, find_column
 from hushfit.errors import TableError
 from hushfit.tables import parse_assignments, read_inputs, read_measured
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.tables.guessing.natures import input_natures
 
 

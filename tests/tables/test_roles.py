@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import TableError
 from hushfit.measurements.panels import load_dataset, make_dataset
 from hushfit.tables import Roles, to_csv

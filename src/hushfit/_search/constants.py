@@ -8,7 +8,7 @@ most promising.
 import numpy as np
 from scipy.optimize import least_squares
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.formula import Operation, Operator, evaluate
 from hushfit.formula.derivatives import degree, differentiate
 from hushfit.formula.expression import walk

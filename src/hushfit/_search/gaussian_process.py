@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dpotrf, dpotri
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 
 # In standard deviations of the priors.
 _SHAKE = 0.8

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.bands import bands_between
-from hushfit.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
 from hushfit.acoustics.physics import Window, single_leaf_bound
 from hushfit.acoustics.rating import Rating
-from hushfit.arrays import Flags, Floats
 
 # Farther below the bound than this, other paths carry more sound than the moving mass does.
 NEAR_DB = 3.0

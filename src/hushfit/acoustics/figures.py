@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column, simplified
 from hushfit.acoustics.curves import TERMS
 from hushfit.acoustics.rating import Rating, title
-from hushfit.arrays import Floats
-from hushfit.columns import Column, simplified
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.curves import RW
 from hushfit.acoustics.rating import highest_shift
-from hushfit.arrays import Floats
 from hushfit.errors import HushfitError
 
 SOUND_SPEED_M_S = 343.0

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, Integers, sample_rows
 from hushfit.acoustics.physics import coincidence_dip
-from hushfit.arrays import Floats, Integers, sample_rows
 
 OCTAVES = np.arange(-18, 25) / 6
 """Above the critical frequency: where a `Dip` is tabulated."""

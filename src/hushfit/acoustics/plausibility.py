@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from hushfit._core.arrays import Flags, Floats
 from hushfit.acoustics.bands import OCTAVES_HZ
 from hushfit.acoustics.curves import RW, RW_OCTAVES, STC
-from hushfit.arrays import Flags, Floats
 
 # A resonance can take one band this far from its neighbours, though few do.
 ODD_DB, _IMPOSSIBLE_DB = 12, 25

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hushfit._core.arrays import Floats, Integers
 from hushfit.acoustics import curves
 from hushfit.acoustics.bands import OCTAVES_HZ, bands_between, nominal_frequency
-from hushfit.arrays import Floats, Integers
 from hushfit.errors import HushfitError
 
 RATINGS = ("rw", *curves.TERMS, "stc", "oitc")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats
 
 _SABINE_S_PER_M = 0.16
 _CLEAR_MARGIN_DB = 15

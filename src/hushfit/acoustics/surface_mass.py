@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column, simplified
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column, simplified
 
 _POUND_KG, _FOOT_M = 0.45359237, 0.3048
 # "Facing thickness" and "Rubber density" describe a part, so they must not match.

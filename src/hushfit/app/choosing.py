@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 from starlette.datastructures import MultiDict
 
+from hushfit._core.columns import Column
 from hushfit.acoustics.physics import Window
 from hushfit.app.forms import Form
 from hushfit.app.records import Choices
-from hushfit.columns import Column
 from hushfit.estimators.choices import parse_starts
 from hushfit.fitting import FitSettings
 from hushfit.formula.printing import shortest

@@ -12,7 +12,7 @@ import numpy as np
 from contourpy import contour_generator
 from matplotlib.ticker import MaxNLocator
 
-from hushfit.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats
 from hushfit.design.slices import Effect
 from hushfit.report.table import number, spec_near
 

@@ -10,9 +10,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 from starlette.datastructures import MultiDict
 
+from hushfit._core.columns import Column
 from hushfit.app.naming import as_label, field_of
 from hushfit.app.uploads import Upload
-from hushfit.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from hushfit.tables import ReadOptions, parse_value

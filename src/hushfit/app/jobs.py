@@ -13,9 +13,9 @@ from typing import Literal
 import psutil
 from filelock import FileLock
 
+from hushfit._core.files import write_files
 from hushfit.app.records import Choices, Job
 from hushfit.errors import HushfitError
-from hushfit.files import write_files
 
 LOG_FILE = "job.log"
 _PID_FILE = "job.pid"

@@ -4,8 +4,8 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
+from hushfit._core.files import MODEL_FILE
 from hushfit.app.records import Record
-from hushfit.files import MODEL_FILE
 from hushfit.model import Model
 
 

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from hushfit._core.files import EARLIER_RUNS, MODEL_FILE, write_files
 from hushfit.app.jobs import Runner
 from hushfit.app.migration import with_kept_cautions
 from hushfit.app.records import Choices, Fitted
@@ -17,13 +18,12 @@ from hushfit.app.shelves import Shelf
 from hushfit.app.uploads import Upload
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError
-from hushfit.files import EARLIER_RUNS, MODEL_FILE, write_files
 from hushfit.measurements.band_tables import read_tables
 from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.measurements.panels import make_dataset
 from hushfit.model import load
 from hushfit.model.acoustic import rubber_pu
-from hushfit.predicting import Predictions
+from hushfit.model.predicting import Predictions
 from hushfit.report.folder import REPORT_FILE
 from hushfit.tables import Dataset, Description, ReadOptions, Table
 from hushfit.tables.naming import pinned

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from hushfit._core.files import patiently, write_files
 from hushfit.errors import HushfitError
-from hushfit.files import patiently, write_files
 from hushfit.fitting import FitSettings
 from hushfit.tables import Description, ReadOptions, Roles
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from hushfit._core.files import patiently
 from hushfit.app.uploads import Upload
 from hushfit.errors import HushfitError
-from hushfit.files import patiently
 
 _REMOVED = ".removed"
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from fastapi import Request
 from starlette.datastructures import MultiDict
 
+from hushfit._core.columns import Column
 from hushfit.app.forms import Form
 from hushfit.app.project import Project
 from hushfit.app.recipe_forms import joined, listed_in, row_limits
 from hushfit.app.records import Record
-from hushfit.columns import Column
 from hushfit.design.costs import parse_cost
 from hushfit.design.limits import Limits, limited
 from hushfit.design.request import Requirement, Specification, Target

@@ -5,13 +5,13 @@ import time
 from functools import partial
 from pathlib import Path
 
+from hushfit._core.garbage import collect_garbage_seldom
+from hushfit._core.wording import COMPILING
 from hushfit.app.naming import as_label
 from hushfit.app.project import Project
 from hushfit.app.records import Choices, Fitted, Job
 from hushfit.errors import HushfitError
-from hushfit.garbage import collect_garbage_seldom
 from hushfit.tables.naming import find_rows
-from hushfit.wording import COMPILING
 
 _SECONDS_BETWEEN_REPORTS = 0.3
 _ALL_CORES = -1

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from hushfit._core.files import MODEL_FILE, write_files
 from hushfit.app.project import CHANGING, TABLES, Project
 from hushfit.app.records import Choices
 from hushfit.app.shelves import Shelf
 from hushfit.app.uploads import Upload
-from hushfit.files import MODEL_FILE, write_files
 from hushfit.model.acoustic import rubber_pu
 from hushfit.model.file import parse
 from hushfit.tables import ReadOptions

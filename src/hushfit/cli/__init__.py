@@ -11,11 +11,11 @@ from typing import Any
 import click
 
 from hushfit import __version__
+from hushfit._core.garbage import collect_garbage_seldom
+from hushfit._core.wording import printable
 from hushfit.cli.naming import as_option
 from hushfit.cli.terminal import is_closed_pipe, keep_every_character
 from hushfit.errors import HushfitError
-from hushfit.garbage import collect_garbage_seldom
-from hushfit.wording import printable
 
 COMMANDS = (
     "inspect",

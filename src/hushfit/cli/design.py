@@ -122,7 +122,7 @@ def _show(best: "Design") -> None:
 
 
 def _write(path: Path, content: str | bytes) -> None:
-    from hushfit.files import write_keeping
+    from hushfit._core.files import write_keeping
 
     mention_kept(write_keeping({path: content}))
     notify(f"Wrote {path}")

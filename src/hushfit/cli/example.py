@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from hushfit.cli.terminal import notify
-from hushfit.examples import write_examples
+from hushfit.samples import write_examples
 
 
 @click.command()

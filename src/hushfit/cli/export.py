@@ -33,9 +33,9 @@ def command(source: str, to: str, target: str | None, out: Path | None) -> None:
       hushfit export results --to excel --out formula.xlsx
       hushfit export rubber-pu --to python
     """
+    from hushfit._core.files import write_keeping
     from hushfit.export import export
     from hushfit.export.wording import bounds
-    from hushfit.files import write_keeping
     from hushfit.model.file import load, locate
 
     whole = load(source)

@@ -94,7 +94,7 @@ def command(
     stacked, or joined on the specimen's name. Every result in it is fitted. Columns of
     frequency bands are rated, for Rw. A different model already in DIR is kept.
     """
-    from hushfit.files import MODEL_FILE
+    from hushfit._core.files import MODEL_FILE
     from hushfit.measurements.panels import Panels, load_dataset
     from hushfit.report.folder import REPORT_FILE, check_folder
     from hushfit.tables import describe_dataset

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hushfit._core.wording import printable
 from hushfit.cli import options as shared
 from hushfit.cli import table_options
 from hushfit.cli.terminal import print_json
-from hushfit.wording import printable
 
 if TYPE_CHECKING:
     from hushfit.tables import ReadOptions, Roles

@@ -57,7 +57,7 @@ def command(
     """
     from hushfit.model.acoustic.spectrum import adapted
     from hushfit.model.file import load, locate
-    from hushfit.predicting import predict_recipe, predict_table
+    from hushfit.model.predicting import predict_recipe, predict_table
     from hushfit.tables import read_table
 
     model = adapted(load(source), **changes)

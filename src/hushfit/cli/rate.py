@@ -64,7 +64,7 @@ def command(
     SPECTRA is a CSV file or a workbook of the sound reduction index R in third-octave or
     octave bands, which may run across or down. The ratings are printed as CSV.
     """
-    from hushfit.files import write_keeping
+    from hushfit._core.files import write_keeping
     from hushfit.measurements.band_files import read_spectra
     from hushfit.measurements.results import rate_spectra
 

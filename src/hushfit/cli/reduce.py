@@ -46,7 +46,7 @@ def command(
     (L2), the background and the reverberation time (T). `hushfit example` writes a template.
     The spectra are printed as CSV, for `hushfit rate` and `hushfit fit`.
     """
-    from hushfit.files import write_keeping
+    from hushfit._core.files import write_keeping
     from hushfit.measurements.band_files import read_spectra
     from hushfit.measurements.levels import reduce_levels
 

@@ -23,7 +23,7 @@ def command(source: str, pick: int | None, out: Path | None, target: str | None)
       hushfit shorten results
       hushfit shorten results --pick 2 --out short
     """
-    from hushfit.files import MODEL_FILE, write_run
+    from hushfit._core.files import MODEL_FILE, write_run
     from hushfit.formula.printing import to_text
     from hushfit.model.file import load, locate, to_json
     from hushfit.model.shortening import shortened, sizes

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hushfit.wording import COMPILING, printable
+from hushfit._core.wording import COMPILING, printable
 
 if TYPE_CHECKING:
     from hushfit.parallel import Progress

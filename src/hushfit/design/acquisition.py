@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from hushfit.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats
 from hushfit.design.belief import Belief
 from hushfit.parallel import checkpoint
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, significant
+from hushfit._core.arrays import Flags, Floats, significant
 
 # This much of the positions, on each side, maps to the very end of a range, where optima often lie.
 _RIM = 0.08

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from hushfit.arrays import Floats, significant
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, significant
+from hushfit._core.columns import Column
+from hushfit._core.files import write_files
 from hushfit.design.proposal import Estimate, Recipe
 from hushfit.errors import HushfitError
-from hushfit.files import write_files
 from hushfit.limits import MAX_BATCH
 from hushfit.model import Model
-from hushfit.predicting.predictions import answer_label
+from hushfit.model.predicting.predictions import answer_label
 from hushfit.tables import Description, table_file, to_csv
 
 # No vowel, so that no word is spelt.

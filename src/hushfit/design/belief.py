@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_ndtr
 
+from hushfit._core.arrays import Floats, spans_decades
 from hushfit._search.gaussian_process import GaussianProcess
-from hushfit.arrays import Floats, spans_decades
 from hushfit.design.models import View
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.parallel import checkpoint

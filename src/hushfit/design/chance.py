@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
-from hushfit.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats
 from hushfit.design.belief import Belief
 from hushfit.design.models import View
 from hushfit.design.request import Target

@@ -6,8 +6,8 @@ from functools import reduce
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.formula.expression import (
     Constant,
     Expression,

@@ -7,8 +7,8 @@ from functools import reduce
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.design.limits import Value, named, value_of
 from hushfit.design.request import Specification
 from hushfit.errors import ExpressionError, HushfitError

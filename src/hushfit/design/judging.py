@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from hushfit.arrays import Floats, significant
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, significant
+from hushfit._core.columns import Column
+from hushfit._core.wording import chance_text, listed, printable
 from hushfit.design.costs import Cost, Extreme
 from hushfit.design.optimise import Goal
 from hushfit.design.problem import Problem
 from hushfit.design.proposal import Estimate, Recipe, estimates
 from hushfit.design.request import Target
-from hushfit.wording import chance_text, listed, printable
 
 # A limit binds if it takes at least this share of the risk that a recipe may run.
 _BINDING = 0.1

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.arrays import significant
-from hushfit.columns import Column
+from hushfit._core.arrays import significant
+from hushfit._core.columns import Column
 from hushfit.design.allowed import Allowed
 from hushfit.design.constraints import Constraint
 from hushfit.design.space import Space

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column, simplified
 from hushfit._core.units import units_differ
-from hushfit.arrays import Floats
-from hushfit.columns import Column, simplified
 from hushfit.design.allowed import Allowed
 from hushfit.design.constraints import Constraint
 from hushfit.design.space import Space

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from hushfit.arrays import Flags, Floats, Integers, sample_rows
+from hushfit._core.arrays import Flags, Floats, Integers, sample_rows
 from hushfit.design.acquisition import Aim, Spacing
 from hushfit.design.costs import Cost
 from hushfit.design.evolution import fittest, generations

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.design.costs import Cost, Extreme, Objective
 from hushfit.design.evolution import fittest, generations, pockets
 from hushfit.design.problem import Outcomes, Problem

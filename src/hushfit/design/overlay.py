@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.design.costs import Cost
 from hushfit.design.problem import Problem
 from hushfit.design.slices import Cuts, Effect

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers, significant
-from hushfit.columns import Column, simplified
+from hushfit._core.arrays import Floats, Integers, significant
+from hushfit._core.columns import Column, simplified
 from hushfit.design.allowed import Allowed
 from hushfit.design.batch import Batch, Suggestion, fresh_names
 from hushfit.design.limits import Limits, Value, limited

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats
 from hushfit.design.chance import Forecast, Result
 from hushfit.design.costs import Extreme, Objective, objective_of
 from hushfit.design.limits import Limits, chosen_values, limited

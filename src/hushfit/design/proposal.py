@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.model import Model
-from hushfit.predicting import ANSWER_COLUMNS, describe_answer
+from hushfit.model.predicting import ANSWER_COLUMNS, describe_answer
 from hushfit.tables.cells import plain
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from hushfit.arrays import Floats, significant
+from hushfit._core.arrays import Floats, significant
+from hushfit._core.wording import chance_text
 from hushfit.design.costs import Cost, Extreme
 from hushfit.design.history import history
 from hushfit.design.problem import Problem
-from hushfit.wording import chance_text
 
 _BETS = ((0.75, "A safe choice"), (0.35, "An even bet"), (0.0, "A long shot"))
 # A batch does not pay if it should save less than this share, or has less than this chance.

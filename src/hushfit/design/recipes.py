@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from hushfit.arrays import round_step
+from hushfit._core.arrays import round_step
 from hushfit.design.batch import Batch
 from hushfit.design.history import Milestone, history
 from hushfit.design.judging import Judged, Verdict, judged

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from hushfit.columns import Column, simplified
+from hushfit._core.columns import Column, simplified
 from hushfit.design.limits import Limits
 from hushfit.errors import HushfitError
 from hushfit.model import Model, load

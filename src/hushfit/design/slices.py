@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.design.models import measured_space, views_of
 from hushfit.design.space import Space
 from hushfit.formula import evaluate

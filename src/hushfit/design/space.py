@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, Integers
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats, Integers
+from hushfit._core.columns import Column
 from hushfit.design.allowed import Allowed, to_digits
 from hushfit.design.constraints import Constraint
 from hushfit.errors import HushfitError

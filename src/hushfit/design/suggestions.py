@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.design.acquisition import WORTHWHILE, Aim, Limit, best_batch, least_known
 from hushfit.design.batch import Batch, Suggestion, checked_count, names_after, shortage
 from hushfit.design.belief import Belief

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from hushfit.arrays import round_step
-from hushfit.columns import Column
+from hushfit._core.arrays import round_step
+from hushfit._core.columns import Column
 from hushfit.design.costs import Cost, Extreme
 from hushfit.design.judging import Judged, judged
 from hushfit.design.optimise import Goal, Search, designable

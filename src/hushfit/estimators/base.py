@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from hushfit.arrays import Floats, Integers
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, Integers
+from hushfit._core.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.estimators.deriving import over_sources
 from hushfit.explain.constants import Constants, estimate_constants

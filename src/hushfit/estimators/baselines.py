@@ -12,7 +12,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
 from sklearn.tree import DecisionTreeRegressor
 
-from hushfit.arrays import Floats, Integers, deviations, sample_rows
+from hushfit._core.arrays import Floats, Integers, deviations, sample_rows
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.parallel import checkpoint

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hushfit.columns import Column, find_column
+from hushfit._core.columns import Column, find_column
+from hushfit._core.wording import abridged
 from hushfit.errors import HushfitError
 from hushfit.formula.law import Law, parse_law
 from hushfit.tables import Dataset, parse_value
-from hushfit.wording import abridged
 
 FAMILIES = ("linear", "exponential", "interaction", "quadratic", "log-linear", "log-log")
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, Integers
 from hushfit._search.genetic.compiling import Record, entry_point, inlined, kernel
 from hushfit._search.genetic.randomness import below
 from hushfit._search.genetic.state import Records, record
-from hushfit.arrays import Floats, Integers
 
 NODE = record(
     feature="i4",  # LEAF, or the input that is compared with `threshold`.

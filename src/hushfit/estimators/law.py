@@ -6,8 +6,9 @@ from functools import reduce
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
+from hushfit._core.wording import abridged
 from hushfit._search.constants import fit_constants, refine_constants
-from hushfit.arrays import Floats
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.choices import law_for
@@ -16,7 +17,6 @@ from hushfit.formula import Constant, Expression, Formula, Operator, WorkingRang
 from hushfit.formula.formula import with_derived
 from hushfit.formula.law import Law, times
 from hushfit.tables import Dataset
-from hushfit.wording import abridged
 
 
 class LawRegressor(FormulaEstimator):

@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 
+from hushfit._core.arrays import Floats, Integers, significant
 from hushfit._search.genetic import Finalists, Settings, search
 from hushfit._search.genetic.state import MAX_DEPTH, MAX_GENES
-from hushfit.arrays import Floats, Integers, significant
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.formula import Expression, Formula, Operator, Scale, WorkingRange

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from hushfit.arrays import Floats, deviations
+from hushfit._core.arrays import Floats, deviations
 from hushfit.formula import Expression, Formula, Indicator, Input, Operator, Term, WorkingRange
 from hushfit.formula.features import feature_matrix
 from hushfit.formula.formula import Link

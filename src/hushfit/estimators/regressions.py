@@ -1,6 +1,6 @@
 """The six regression families of the paper's table 4, each fitted as a formula."""
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.choices import FAMILIES

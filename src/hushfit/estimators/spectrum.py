@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, Integers, deviations, sample_rows
+from hushfit._core.columns import Column
 from hushfit._search.gaussian_process import GaussianProcess
 from hushfit.acoustics.diagnosis import Limit, curve_shapes
 from hushfit.acoustics.physics import mass_law
 from hushfit.acoustics.plates import fit_plates
 from hushfit.acoustics.plausibility import local_trend
 from hushfit.acoustics.rating import rate
-from hushfit.arrays import Floats, Integers, deviations, sample_rows
-from hushfit.columns import Column
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of

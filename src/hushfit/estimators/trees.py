@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.errors import HushfitError
 from hushfit.estimators.growing import GROWTH, NODE, add_values, grow
 from hushfit.parallel import checkpoint

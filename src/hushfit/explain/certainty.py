@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.explain.constants import Constants
 from hushfit.explain.curves import Curve, effect_curves
 from hushfit.formula import Constant, Expression, Formula

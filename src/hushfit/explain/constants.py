@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.special import stdtrit
 
-from hushfit.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.wording import abridged
 from hushfit.formula.expression import columns_in
 from hushfit.formula.law import Law, summands
-from hushfit.wording import abridged
 
 CONFIDENCE = 0.95
 # A combination of constants is unsettled if it moves the fit this much less than another does.

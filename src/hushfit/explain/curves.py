@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hushfit.arrays import Floats, sample_rows
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, sample_rows
+from hushfit._core.columns import Column
 from hushfit.explain.constants import Constants
 from hushfit.formula import Formula
 from hushfit.formula.expression import Expression, Input, Leaf, columns_in, substitute

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.explain.dependence import Dependence, partial_dependence
 from hushfit.explain.shapley import Shapley, shapley_values
 from hushfit.explain.ties import tied_inputs

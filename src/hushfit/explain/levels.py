@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, sample_rows
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, sample_rows
+from hushfit._core.columns import Column
 from hushfit.explain.curves import MOST_POINTS, MOST_ROWS_AVERAGED, average, grid_over
 
 _MOST_LEVELS = 6

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 from scipy.ndimage import median_filter
 
-from hushfit.arrays import Flags, Floats, sample_rows
+from hushfit._core.arrays import Flags, Floats, sample_rows
 
 _MOST_ROWS_FOR_SHAPIRO = 5000
 _FALSE_ALARM_RATE = 0.05

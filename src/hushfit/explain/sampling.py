@@ -1,6 +1,6 @@
 """Keeping the cost of an explanation bounded on a large table."""
 
-from hushfit.arrays import Floats, Integers, sample_rows
+from hushfit._core.arrays import Floats, Integers, sample_rows
 
 _MOST_ROWS = 400
 

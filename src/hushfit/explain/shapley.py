@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, Integers
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.explain.sampling import rows_to_explain
 from hushfit.validation import Predictor
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, Integers
+from hushfit._core.columns import Column
 from hushfit.formula import Formula, evaluate
 from hushfit.formula.features import feature_matrix, features_of
 

@@ -11,7 +11,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
+from hushfit._core.wording import printable
 from hushfit.export.languages import calls, code_notation
 from hushfit.export.stored_values import with_stored_values
 from hushfit.export.wording import cautions, clips, comparisons, verdict, working_range
@@ -19,7 +20,6 @@ from hushfit.formula import Formula, Indicator, Input, Operator
 from hushfit.formula.printing import legend, to_text
 from hushfit.formula.rendering import Notation, Renderer, Rule
 from hushfit.model import Model
-from hushfit.wording import printable
 
 # Longer operands get cells of their own, to stay within Excel's 8192 characters and 64 levels.
 _LONGEST_OPERAND = 200

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.acoustics.diagnosis import Diagnosis
-from hushfit.arrays import Flags, Floats, Integers
 from hushfit.fitting.settings import FitSettings
 from hushfit.formula import Formula
 from hushfit.measurements.panels import Panels

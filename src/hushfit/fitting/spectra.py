@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, Integers
 from hushfit.acoustics.diagnosis import Diagnosis
 from hushfit.acoustics.figures import RW
 from hushfit.acoustics.physics import mass_law
 from hushfit.acoustics.rating import rate
-from hushfit.arrays import Floats, Integers
 from hushfit.errors import HushfitError, Parameter
 from hushfit.estimators.spectrum import SpectrumFit, fit_spectra
 from hushfit.fitting.settings import FitSettings

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+from hushfit._core.wording import percent
 from hushfit.errors import Naming, Parameter, Parts, worded
 from hushfit.estimators.choices import FAMILIES
 from hushfit.fitting.result import Contender, FitResult
 from hushfit.model import Model
 from hushfit.tables.designs.polynomial import model_name
-from hushfit.wording import percent
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 

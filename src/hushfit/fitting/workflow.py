@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.errors import HushfitError
 from hushfit.estimators.base import FormulaEstimator
 from hushfit.estimators.baselines import Baseline, baselines, unfitted_terms

@@ -6,8 +6,8 @@ from math import isfinite
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.formula.expression import Constant, Expression, Input, Operation, Operator
 
 Interval = tuple[float, float]

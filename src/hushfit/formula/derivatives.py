@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.formula.expression import FUNCTIONS, Expression, Input, Operation, Operator, evaluate
 
 _SUMS = (Operator.ADD, Operator.ADD3, Operator.SUBTRACT)

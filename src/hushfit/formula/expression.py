@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 
 
 class Operator(IntEnum):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.formula.expression import Expression, Indicator, Input, evaluate
 
 

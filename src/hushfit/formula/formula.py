@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, significant
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats, significant
+from hushfit._core.columns import Column
 from hushfit.formula.bounds import WorkingRange, bound
 from hushfit.formula.counting import fitted_constants
 from hushfit.formula.expression import (

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from hushfit.wording import printable
+from hushfit._core.wording import printable
 
 _GREEK_NAMES = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho "

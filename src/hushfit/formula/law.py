@@ -8,8 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column, simplified
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column, simplified
+from hushfit._core.wording import abridged
 from hushfit.errors import HushfitError
 from hushfit.formula.derivatives import degree, differentiate
 from hushfit.formula.expression import (
@@ -30,7 +31,6 @@ from hushfit.formula.parsing import parse_with_constants
 from hushfit.formula.printing import gene_text, gene_texts
 from hushfit.formula.symbols import symbols
 from hushfit.limits import MAX_LAW_CONSTANTS
-from hushfit.wording import abridged
 
 Response = Literal["identity", "ln", "lg"]
 

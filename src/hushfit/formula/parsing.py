@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import ExpressionError
 from hushfit.formula.expression import (
     Constant,

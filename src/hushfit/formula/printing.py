@@ -9,14 +9,14 @@ from html import escape
 
 import numpy as np
 
-from hushfit.arrays import significant
-from hushfit.columns import Column
+from hushfit._core.arrays import significant
+from hushfit._core.columns import Column
+from hushfit._core.wording import printable
 from hushfit.formula.expression import Expression, Indicator, Input, Operator, walk
 from hushfit.formula.formula import Formula, Scale
 from hushfit.formula.latex import is_symbol, latex_name
 from hushfit.formula.rendering import Binding, Notation, Piece, Renderer, Rule, powers, product
 from hushfit.formula.symbols import level_symbol, symbols
-from hushfit.wording import printable
 
 # Scaling is made of the user's own measurements, which should stay recognisable.
 _LEAST_SCALING_DIGITS = 6

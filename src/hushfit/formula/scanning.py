@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Literal
 
-from hushfit.columns import Column, find_column, simplified
+from hushfit._core.columns import Column, find_column, simplified
+from hushfit._core.wording import abridged
 from hushfit.errors import ExpressionError, TableError
 from hushfit.formula.expression import Constant, Expression, Indicator, Input, Operator, log10
 from hushfit.limits import MAX_EXPRESSION_LENGTH
-from hushfit.wording import abridged
 
 FUNCTIONS: dict[str, Callable[[Expression], Expression]] = {
     "exp": Operator.EXP,

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from hushfit.columns import Column
-from hushfit.wording import printable
+from hushfit._core.columns import Column
+from hushfit._core.wording import printable
 
 _PLAIN = re.compile(r"[^\W\d]\w*( \w+)*")
 _RESERVED = frozenset({"exp", "lg", "ln", "log", "sqrt", "where"})

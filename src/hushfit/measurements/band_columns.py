@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.acoustics.bands import band_frequency
 from hushfit.acoustics.curves import RATED_BANDS_HZ
 from hushfit.acoustics.rating import MAX_DECIBELS, Rating, rate
-from hushfit.arrays import Flags, Floats, Integers
 from hushfit.errors import TableError
 from hushfit.measurements.band_cells import FEWEST_BANDS, impossible_value, limit_value
 from hushfit.tables import Table

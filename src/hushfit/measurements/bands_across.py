@@ -11,9 +11,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from hushfit._core.columns import Column
 from hushfit._core.units import is_unit
 from hushfit.acoustics.bands import band_frequency
-from hushfit.columns import Column
 from hushfit.errors import TableError
 from hushfit.measurements.band_cells import (
     FEWEST_BANDS,

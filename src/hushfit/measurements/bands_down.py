@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.columns import Column
 from hushfit._core.units import is_unit
 from hushfit.acoustics.bands import band_frequency
-from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.measurements import headers
 from hushfit.measurements.band_cells import (

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.diagnosis import Diagnosis, diagnose
 from hushfit.acoustics.physics import USUAL_AREA_M2, Window
 from hushfit.acoustics.surface_mass import find_surface_mass, why_no_surface_mass
-from hushfit.arrays import Floats
 from hushfit.measurements.fields import AREA, UNITS, field_of, unit_of
 from hushfit.measurements.results import RatedSpectra
 from hushfit.tables.cells import Notation, to_numbers

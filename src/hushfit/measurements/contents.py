@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.wording import abridged
 from hushfit.acoustics.plausibility import are_contours, level_between, median
-from hushfit.arrays import Flags, Floats
 from hushfit.errors import Parameter, Parts, Step, TableError
 from hushfit.measurements import headers, vocabulary
 from hushfit.measurements.descriptions import descriptions, said_under
 from hushfit.measurements.fields import field_of
 from hushfit.measurements.labels import Label, Quantity, read_label, says_what_it_is, whole_words
 from hushfit.measurements.spectra import Spectra
-from hushfit.wording import abridged
 
 AS_GIVEN = ("If the values are right, use ", Parameter("as_given"), ".")
 

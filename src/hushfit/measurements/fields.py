@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from hushfit._core.columns import Column, simplified
 from hushfit._core.units import is_unit
-from hushfit.columns import Column, simplified
 from hushfit.measurements import vocabulary as words
 
 AREA = "Test area (m²)"

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.errors import TableError
 from hushfit.measurements.labels import Quantity
 from hushfit.measurements.positions import ALIKE_DB, DISTINCT_DB, HOW_TO_LABEL, offsets, widest_gap

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from hushfit.columns import Column, simplified
+from hushfit._core.columns import Column, simplified
 from hushfit.measurements import vocabulary as words
 
 _NUMBERED = "(?:po[sz]|position)?(?:id|name|no|nr|number)?"

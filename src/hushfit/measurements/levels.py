@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.wording import abridged
 from hushfit.acoustics.bands import listed
 from hushfit.acoustics.plausibility import median
 from hushfit.acoustics.reduction import SourcePosition, energy_mean, sound_reduction_index
-from hushfit.arrays import Flags, Floats
 from hushfit.errors import Parameter, TableError
 from hushfit.measurements import headers
 from hushfit.measurements.contents import AS_GIVEN
@@ -23,7 +24,6 @@ from hushfit.measurements.sizes import doubts_on_sizes, sizes_to_use
 from hushfit.measurements.slips import stray_readings, without_placeholders
 from hushfit.measurements.spectra import Spectra
 from hushfit.tables.cells import plain
-from hushfit.wording import abridged
 
 _FEWEST = 2, 5, 6  # source positions, microphone positions and decays
 _MOST_DOUBTS = 5

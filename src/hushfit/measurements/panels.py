@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, Integers
+from hushfit._core.wording import abridged
 from hushfit.acoustics.bands import band_frequency, listed
 from hushfit.acoustics.diagnosis import Diagnosis, diagnose
 from hushfit.acoustics.figures import RW, Figure
 from hushfit.acoustics.surface_mass import SurfaceMass, find_surface_mass
-from hushfit.arrays import Floats, Integers
 from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_ROWS_TO_FIT
 from hushfit.measurements.band_columns import BandColumns, read_bands
@@ -27,7 +28,6 @@ from hushfit.tables.naming import excluded_rows, find_columns
 from hushfit.tables.roles import AUTOMATIC
 from hushfit.tables.selecting import select
 from hushfit.tables.sheet import too_many_rows
-from hushfit.wording import abridged
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

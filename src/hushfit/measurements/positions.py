@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.plausibility import median
-from hushfit.arrays import Floats
 from hushfit.errors import TableError
 from hushfit.measurements import headers
 from hushfit.measurements.descriptions import quantity_columns

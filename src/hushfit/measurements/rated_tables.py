@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._core.columns import Column
 from hushfit.acoustics.bands import band_frequency, listed
 from hushfit.acoustics.curves import RW_OCTAVES
 from hushfit.acoustics.figures import RW, Figure, find_figure
 from hushfit.acoustics.surface_mass import find_surface_mass
-from hushfit.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_RESULTS
 from hushfit.measurements.band_columns import band_positions, read_bands

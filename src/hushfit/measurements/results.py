@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
 from hushfit.acoustics.bands import listed
 from hushfit.acoustics.rating import RATINGS, Rating, octave_values, rate, title
 from hushfit.acoustics.uncertainty import TWO_SIDED_95, rating_uncertainty
-from hushfit.arrays import Flags, Floats
 from hushfit.measurements.contents import are_predicted, only_r
 from hushfit.measurements.fields import WARNINGS
 from hushfit.measurements.slips import without_slips

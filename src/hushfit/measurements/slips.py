@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.bands import OCTAVES_HZ, listed
 from hushfit.acoustics.plausibility import (
     ODD_DB,
@@ -14,7 +15,6 @@ from hushfit.acoustics.plausibility import (
     placeholders,
     strays,
 )
-from hushfit.arrays import Floats
 from hushfit.measurements.labels import Quantity
 from hushfit.measurements.spectra import Spectra
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
 from hushfit.acoustics.bands import listed
-from hushfit.arrays import Flags, Floats
 from hushfit.errors import HushfitError, Parameter
 from hushfit.tables import Source, table_file, to_csv
 from hushfit.tables.writing import Rows

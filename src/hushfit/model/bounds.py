@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.formula import Expression
 from hushfit.model.predictors import Remarks
 from hushfit.tables.description import ResultColumn

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, Integers
+from hushfit._core.columns import Column
+from hushfit._core.wording import percent
 from hushfit.formula import Formula
 from hushfit.model.bounds import Bounds, Cap
 from hushfit.model.domain import NearSpecimens
@@ -16,7 +17,6 @@ from hushfit.model.specimens import Neighbourhood, Specimens
 from hushfit.tables import Dataset
 from hushfit.tables.dataset import Unmeasured
 from hushfit.validation import HeldOut, replicate_groups, rmse_difference, splits
-from hushfit.wording import percent
 
 
 def guarded(method: str, predictor: Predictor, dataset: Dataset, cap: Cap | None = None) -> Model:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.formula import Input
 from hushfit.model.envelope import envelope
 from hushfit.model.guard import Objection, Safeguard

@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from hushfit.arrays import Floats, significant
+from hushfit._core.arrays import Floats, significant
 from hushfit.formula import Expression, Operator, evaluate
 from hushfit.model.guard import Safeguard
 from hushfit.model.specimens import Neighbourhood

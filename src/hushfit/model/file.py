@@ -9,15 +9,15 @@ from typing import Annotated, Any
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json
 
+from hushfit._core.files import MODEL_FILE, read_at_most, write_files
+from hushfit._core.wording import printable
 from hushfit.errors import ModelFileError
-from hushfit.files import MODEL_FILE, read_at_most, write_files
 from hushfit.limits import MAX_UNPACKED_BYTES
 from hushfit.model.acoustic import rubber_pu
 from hushfit.model.acoustic.spectrum import SpectrumModel
 from hushfit.model.model import Model
 from hushfit.model.schema import FORMAT_VERSION, FormulaFile, RubberPUFile
 from hushfit.model.spectrum_schema import SpectrumFile
-from hushfit.wording import printable
 
 ModelFile = Annotated[FormulaFile | SpectrumFile | RubberPUFile, Field(discriminator="kind")]
 

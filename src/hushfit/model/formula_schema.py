@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hushfit import limits
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.formula import (
     Constant,
     Derived,

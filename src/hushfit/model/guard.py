@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats
 from hushfit.formula import Expression, Formula, evaluate
 
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.errors import HushfitError
 from hushfit.model.specimens import Neighbourhood
 

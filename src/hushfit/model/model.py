@@ -10,8 +10,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column, find_column
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.columns import Column, find_column
 from hushfit.errors import ExtrapolationWarning
 from hushfit.formula import Formula
 from hushfit.model.bounds import Bounds

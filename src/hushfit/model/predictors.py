@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.formula import Formula
 
 Remarks = dict[int, str]

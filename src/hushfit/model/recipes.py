@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.tables.cells import folded, level_positions
 

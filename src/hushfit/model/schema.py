@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from hushfit import limits
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.formula.features import features_of
 from hushfit.model.acoustic import rubber_pu
 from hushfit.model.acoustic.panel import Panel

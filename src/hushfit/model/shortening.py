@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
+from hushfit._core.wording import percent
 from hushfit.errors import HushfitError
 from hushfit.formula import Formula
 from hushfit.model.intervals import ConformalInterval, ErrorGrowth
 from hushfit.model.model import Model
 from hushfit.model.predictors import Equation
-from hushfit.wording import percent
 
 _LEAST_CLEAR_LOSS = 0.05
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers, deviations, spans_decades
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, Integers, deviations, spans_decades
+from hushfit._core.columns import Column
 from hushfit.formula import Expression, Input, Operator
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.tables import Dataset

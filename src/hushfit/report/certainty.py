@@ -3,11 +3,11 @@
 import math
 import re
 
+from hushfit._core.wording import listed
 from hushfit.explain.certainty import Certainty
 from hushfit.explain.constants import CONFIDENCE, Estimate
 from hushfit.fitting import FitResult
 from hushfit.report.table import NO_NUMBER, Cell, Table, number
-from hushfit.wording import listed
 
 _MOST_DIGITS = 10
 _USUALLY = 0.75

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.explain.constants import CONFIDENCE
 from hushfit.explain.curves import Curve
 from hushfit.explain.levels import LevelCurve

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, NullFormatter
 
+from hushfit._core.wording import listed
 from hushfit.design.history import Milestone
 from hushfit.design.overlay import Overlay, Plane
 from hushfit.design.recipes import Design
@@ -27,7 +28,6 @@ from hushfit.report.theme import (
     legend_above,
     panels,
 )
-from hushfit.wording import listed
 
 _MOST_INPUTS, _MOST_RESULTS = 4, 6
 _PALE_GREEN, _GREEN = "#e0f2ea", "#9bd6bd"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from hushfit.arrays import significant
+from hushfit._core.arrays import significant
+from hushfit._core.wording import chance_text
 from hushfit.report.table import Cell, Table, number, spec_near
-from hushfit.wording import chance_text
 
 if TYPE_CHECKING:
     from hushfit.design.batch import Batch

@@ -10,13 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from hushfit.arrays import Floats, sample_rows
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, sample_rows
+from hushfit._core.columns import Column
+from hushfit._core.wording import listed
 from hushfit.explain import Dependence, Explanation
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, quantity, with_unit
 from hushfit.report.theme import BLUE, GREEN, GREY, INK, VERMILION, label, legend_above, panels
-from hushfit.wording import listed
 
 _MOST_INPUTS_DRAWN = 12
 _MOST_CURVES_DRAWN = 50

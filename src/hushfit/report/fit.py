@@ -5,7 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from hushfit.files import MODEL_FILE, write_run
+from hushfit._core.files import MODEL_FILE, write_run
 from hushfit.fitting import FitResult, verdicts
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model import to_json

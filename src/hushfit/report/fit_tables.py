@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 import numpy as np
 from markupsafe import Markup
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.fitting import Contender, FitResult, Size
 from hushfit.formula import Formula
 from hushfit.formula.printing import to_mathml

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from hushfit._core.wording import listed
 from hushfit.export.wording import bounds
 from hushfit.fitting import FitResult
 from hushfit.formula import Formula
 from hushfit.model.intervals import rows_needed
 from hushfit.report.table import quantity
-from hushfit.wording import listed
 
 LEVEL = 0.9
 DISPLAY_DIGITS = 12

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from hushfit._core.files import MODEL_FILE, refuse_to_overwrite
 from hushfit.errors import HushfitError, Parameter
-from hushfit.files import MODEL_FILE, refuse_to_overwrite
 
 REPORT_FILE = "report.html"
 

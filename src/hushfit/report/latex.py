@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
+from hushfit._core.wording import abridged
 from hushfit.formula import Formula, Indicator
 from hushfit.formula.formula import with_derived
 from hushfit.formula.latex import is_symbol, latex_name, latex_text
 from hushfit.formula.printing import leaves_of, to_latex
 from hushfit.report.fit_text import DISPLAY_DIGITS
-from hushfit.wording import abridged
 
 
 def latex_document(sections: Sequence[str]) -> str:

@@ -7,9 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hushfit import __version__
+from hushfit._core.wording import chance_text
 from hushfit.report.table import number, with_unit
 from hushfit.tables.account import column_roles
-from hushfit.wording import chance_text
 
 STYLESHEET = (files("hushfit.report") / "templates" / "style.css").read_text(encoding="utf-8")
 

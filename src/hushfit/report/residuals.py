@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
-from hushfit.arrays import Flags, Floats, sample_rows
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats, sample_rows
+from hushfit._core.columns import Column
 from hushfit.explain import residual_statistics
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, spec_near, with_unit

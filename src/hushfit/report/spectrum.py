@@ -9,10 +9,11 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from hushfit._core.columns import Column
+from hushfit._core.files import MODEL_FILE, write_run
+from hushfit._core.wording import listed
 from hushfit.acoustics.figures import RW
 from hushfit.acoustics.rating import rate
-from hushfit.columns import Column
-from hushfit.files import MODEL_FILE, write_run
 from hushfit.fitting.spectra import SpectrumResult, verdict
 from hushfit.formula import Formula
 from hushfit.formula.printing import legend, to_mathml
@@ -28,7 +29,6 @@ from hushfit.report.folder import REPORT_FILE
 from hushfit.report.page import render
 from hushfit.report.residuals import Series, parity_chart
 from hushfit.report.table import Table, quantity
-from hushfit.wording import listed
 
 _TITLES = {
     SHEET: "a limp permeable sheet",

@@ -10,7 +10,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.report.table import with_unit
 
 # Okabe and Ito's palette, whose colours stay distinct under the common colour blindnesses.

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.errors import HushfitError
 from hushfit.estimators.choices import FAMILIES
 from hushfit.estimators.formula import FormulaRegressor

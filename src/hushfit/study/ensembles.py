@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from sklearn.base import clone
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.errors import HushfitError
 from hushfit.estimators.trees import BaggedTrees, LSBoost, RegressionTree
 from hushfit.formula.features import feature_matrix, features_of

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.errors import HushfitError, Parameter
 from hushfit.estimators.multigene import MultigeneRegressor
 from hushfit.formula import Formula

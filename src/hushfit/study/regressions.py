@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
-from hushfit.arrays import Floats, deviations
+from hushfit._core.arrays import Floats, deviations
 from hushfit.errors import HushfitError
 from hushfit.estimators.choices import FAMILIES
 from hushfit.estimators.regressions import RegressionFamily

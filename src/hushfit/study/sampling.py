@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.tables import Dataset
 from hushfit.validation import replicate_groups, replicate_scatter
 

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import kolmogorov, stdtr
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 
 # As a share of the span, spread below this is rounding error.
 _LEAST_SPREAD = 1e-7

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from hushfit.arrays import Floats, Integers, deviations
+from hushfit._core.arrays import Floats, Integers, deviations
 from hushfit.study.settings import PAPER, SmoteSettings
 from hushfit.tables import Dataset
 

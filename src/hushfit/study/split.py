@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.errors import HushfitError
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.parallel import Progress, no_progress, run_tasks

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
+from hushfit._core.wording import abridged
 from hushfit.formula import evaluate
 from hushfit.tables.dataset import Dataset
 from hushfit.tables.description import InputColumn, LeftOut, ResultColumn, Variable
 from hushfit.tables.guessing.natures import input_natures
 from hushfit.tables.table import Table
-from hushfit.wording import abridged
 
 _MOST_REASONS = 16
 _BLANKS = {"zero": "an empty cell means none", "above": "an empty cell means the same as above"}

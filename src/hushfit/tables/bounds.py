@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit._core.units import is_unit
-from hushfit.arrays import Floats
-from hushfit.columns import Column
 from hushfit.tables import vocabulary
 from hushfit.tables.description import Ends
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.errors import Parameter, Parts
 
 MARKS = {".": "point", ",": "comma"}

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, Integers
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats, Integers
+from hushfit._core.columns import Column
 from hushfit.formula import Derived
 from hushfit.formula.formula import with_derived
 from hushfit.formula.parsing import parse_expression

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hushfit.columns import Column, find_column, simplified
+from hushfit._core.columns import Column, find_column, simplified
+from hushfit._core.wording import abridged
 from hushfit.errors import TableError
 from hushfit.formula import Constant, Derived, Input, evaluate
 from hushfit.formula.expression import Leaf, columns_in, size, substitute
@@ -23,7 +24,6 @@ from hushfit.tables.kinds import Kind
 from hushfit.tables.naming import find_columns
 from hushfit.tables.roles import Roles
 from hushfit.tables.table import Field, Table
-from hushfit.wording import abridged
 
 _DERIVE = '"m=thickness*density/1000"'
 _SYMBOL = '"m=Surface mass"'

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 
 ANOTHER_RESULT = "another result, which is not among the targets"
 

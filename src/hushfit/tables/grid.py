@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
+from hushfit._core.files import read_at_most
 from hushfit.errors import TableError
-from hushfit.files import read_at_most
 from hushfit.limits import MAX_FILE_BYTES
 from hushfit.tables.cells import (
     MARKS,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, Integers, spans_decades
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats, Integers, spans_decades
+from hushfit._core.columns import Column
 from hushfit.tables import vocabulary
 from hushfit.tables.designs import recognise
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from hushfit._core.columns import Column
 from hushfit._core.units import is_unit, units_differ
 from hushfit.acoustics.bands import band_frequency
-from hushfit.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded, is_number, is_word

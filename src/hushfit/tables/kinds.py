@@ -8,9 +8,9 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column, simplified
 from hushfit._core.units import is_unit
-from hushfit.arrays import Floats
-from hushfit.columns import Column, simplified
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded
 from hushfit.tables.quantities import is_quantity

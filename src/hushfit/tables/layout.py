@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from hushfit.columns import Column, simplified
+from hushfit._core.columns import Column, simplified
 from hushfit.errors import TableError
 from hushfit.tables.cells import folded, is_missing, is_number, is_word
 from hushfit.tables.grid import Grid

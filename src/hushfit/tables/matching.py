@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.columns import Column, find_column, simplified
 from hushfit._core.units import units_differ
-from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column, find_column, simplified
 from hushfit.errors import TableError
 from hushfit.tables.cells import (
     MARKS,

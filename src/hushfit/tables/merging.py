@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from hushfit.arrays import Flags, Integers
+from hushfit._core.arrays import Flags, Integers
 from hushfit.errors import TableError
 from hushfit.tables.cells import Absent, folded
 from hushfit.tables.kinds import Kind, is_prediction

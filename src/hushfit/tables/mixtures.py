@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, significant
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, significant
+from hushfit._core.columns import Column
 
 # How much a sum may vary, beside its most varied share, as rounded or weighed shares make it.
 _SCATTER = 0.05

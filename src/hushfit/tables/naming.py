@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from hushfit.columns import Column, find_column, simplified
+from hushfit._core.columns import Column, find_column, simplified
 from hushfit.errors import TableError
 from hushfit.tables.cells import folded
 from hushfit.tables.dataset import Dataset

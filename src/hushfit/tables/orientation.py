@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from hushfit._core.columns import Column
 from hushfit._core.units import is_unit
 from hushfit.acoustics.bands import band_frequency
-from hushfit.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.tables.cells import is_word, to_numbers
 from hushfit.tables.grid import Grid

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit._core.units import is_unit, units_differ
-from hushfit.arrays import Floats
-from hushfit.columns import Column
 from hushfit.tables.cells import Notation, Uncomputed, is_missing, is_number, to_numbers
 from hushfit.tables.vocabulary import SETTING, Terms, words
 

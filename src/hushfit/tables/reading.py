@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import TableError
 from hushfit.limits import MAX_ROWS_TO_PREDICT
 from hushfit.tables import kinds

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
-from hushfit.columns import Column, find_column
+from hushfit._core.columns import Column, find_column
 from hushfit.errors import TableError
 from hushfit.limits import MAX_RESULTS
 from hushfit.tables.description import Blank, Ends

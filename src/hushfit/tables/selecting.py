@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, Integers
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.errors import Parameter, Parts, TableError
 from hushfit.limits import MIN_DISTINCT_ROWS
 from hushfit.tables import vocabulary

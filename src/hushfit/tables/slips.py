@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.errors import Parameter, Parts, TableError
 from hushfit.tables.table import Field
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.columns import Column
 from hushfit.limits import MIN_DISTINCT_ROWS
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import is_word, plain

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from hushfit.arrays import Flags, Floats, Integers
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.errors import Place, TableError
 from hushfit.tables import kinds
 from hushfit.tables.cells import complaint, is_missing, plain

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import Absent, is_blank
 from hushfit.tables.description import Blank, Description, InputColumn, Variable

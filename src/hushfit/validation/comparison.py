@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 
 _RESAMPLES = 4000
 _MOST_BLOCKS = 500

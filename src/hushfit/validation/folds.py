@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.errors import HushfitError
 from hushfit.tables import Dataset
 from hushfit.tables.grouping import linked

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.validation.folds import splits
 from hushfit.validation.scores import Scores, score
 

@@ -9,12 +9,12 @@ from math import fsum
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, sample_rows
+from hushfit._core.columns import Column
 from hushfit._search.distill.dimensions import absolute_zero, compounds
 from hushfit._search.distill.repeats import with_repeats_averaged
 from hushfit._search.stepwise import Variable
 from hushfit._search.stepwise.ways import AGAINST, WITH, negated
-from hushfit.arrays import Floats, sample_rows
-from hushfit.columns import Column
 from hushfit.formula import Formula, Indicator, Input, Operator, WorkingRange
 from hushfit.tables import Dataset
 

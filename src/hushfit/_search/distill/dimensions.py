@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.formula.counting import ABSOLUTE_ZEROS
 
 Dimension = tuple[int, ...]

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import reduce
 from math import log, sqrt
 
+from hushfit._core.arrays import Floats
 from hushfit._search.distill.canonical import CanonicalTable
 from hushfit._search.distill.exponents import with_round_exponents
 from hushfit._search.distill.links import LOGARITHM, RECIPROCAL, Candidate
 from hushfit._search.stepwise import write
-from hushfit.arrays import Floats
 from hushfit.formula import Constant, Formula, Operator, Term
 from hushfit.formula.tidying import as_expression, tidy
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.distill.canonical import CanonicalTable
 from hushfit._search.distill.lessons import PRECISION, Lesson
 from hushfit._search.distill.links import IDENTITY, LOGARITHM, RECIPROCAL, Candidate, Link
 from hushfit._search.distill.student import Student
 from hushfit._search.distill.teacher import Teacher
 from hushfit._search.stepwise import Fit, Objective, Vocabulary
-from hushfit.arrays import Floats
 
 # Rows that leave more than this share of their variance unexplained hold no law to be found,
 _PROMISING = 0.015

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.stepwise import Fit, Objective
-from hushfit.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 from scipy.stats import rankdata
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.formula import WorkingRange
 
 

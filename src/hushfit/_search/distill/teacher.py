@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.gaussian_process import GaussianProcess
-from hushfit.arrays import Floats
 from hushfit.parallel import checkpoint
 
 # Few rows leave the settings in doubt and are cheap to fit, so they get more processes per scale.

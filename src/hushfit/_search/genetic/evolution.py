@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.genetic.breeding import cross_genes, cross_subtrees, invent, mutate
 from hushfit._search.genetic.compiling import (
     Record,
@@ -18,7 +19,6 @@ from hushfit._search.genetic.fitness import score, settle
 from hushfit._search.genetic.randomness import below, uniform
 from hushfit._search.genetic.state import Pool, Records
 from hushfit._search.genetic.trees import collect_garbage
-from hushfit.arrays import Floats
 
 SOURCE_DIGEST = source_digest()
 

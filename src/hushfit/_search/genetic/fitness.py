@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.genetic.compiling import Record, inlined, kernel, wide
 from hushfit._search.genetic.outputs import centred_product, correlation, measure, pinned, release
 from hushfit._search.genetic.randomness import GOLDEN, scramble
 from hushfit._search.genetic.state import INVALID, UNMEASURED, Pool
-from hushfit.arrays import Floats
 
 # A gene is dropped if the genes before it leave less of its variance unexplained.
 _LEAST_NOVELTY = 1e-8

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.genetic import elementary
 from hushfit._search.genetic.compiling import Record, inlined, kernel, summing, wide
 from hushfit._search.genetic.state import CONSTANT, FIRST_INPUT, INVALID, NOTHING, VALID, Pool
 from hushfit._search.genetic.trees import arity
-from hushfit.arrays import Floats
 from hushfit.formula import Operator
 
 # Variation below this share of a gene's magnitude is rounding error, which must not be fitted.

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, Integers
 from hushfit._search.genetic.evolution import SOURCE_DIGEST, advance
 from hushfit._search.genetic.settings import Settings
 from hushfit._search.genetic.state import CONSTANT, FIRST_INPUT, INPUT, MEMBER, Records, new_pool
-from hushfit.arrays import Floats, Integers
 from hushfit.formula import Constant, Expression, Input, Operator, Term
 from hushfit.parallel import checkpoint
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hushfit._core.arrays import Floats
 from hushfit._search.genetic.compiling import Record
 from hushfit._search.genetic.settings import Settings
-from hushfit.arrays import Floats
 from hushfit.formula import Operator
 
 Records = NDArray[Any]

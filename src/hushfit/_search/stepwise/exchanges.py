@@ -10,11 +10,11 @@ from math import prod
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.stepwise import forms, ways
 from hushfit._search.stepwise.factors import Factor, Vocabulary
 from hushfit._search.stepwise.fits import Fit, correlations_of, unmixing
 from hushfit._search.stepwise.forms import Form, Product
-from hushfit.arrays import Floats
 
 _MOST_UNUSED_STEMS = 8
 _LEAST_NOVELTY = 1e-9

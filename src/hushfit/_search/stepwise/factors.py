@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.stepwise.shapes import LINEAR, PLAIN, RICH, Constants, Shape
 from hushfit._search.stepwise.variables import Variable
 from hushfit._search.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH, negated
-from hushfit.arrays import Floats
 
 _NUDGE = 1e-7
 _COMPOUND_COST = 0.3

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
+from hushfit._core.arrays import Floats
 from hushfit._search.stepwise import forms, ways
 from hushfit._search.stepwise.factors import Factor
 from hushfit._search.stepwise.forms import Form, Product
-from hushfit.arrays import Floats
 
 Numbers = TypeVar("Numbers", float, Floats)
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.stepwise import forms
 from hushfit._search.stepwise.factors import Factor
 from hushfit._search.stepwise.fits import JITTER, Fit, unmixing
 from hushfit._search.stepwise.forms import Form, Product
 from hushfit._search.stepwise.variables import Variable
-from hushfit.arrays import Floats
 
 Slot = tuple[Product, int]
 """A product less the factor that is to change, and how often the new one enters it."""

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit._search.stepwise.variables import Variable
-from hushfit.arrays import Floats
 from hushfit.formula import Expression, Operator
 
 Constants = tuple[float, ...]

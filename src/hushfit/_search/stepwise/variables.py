@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.formula import Expression, Operator
 
 

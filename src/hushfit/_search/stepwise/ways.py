@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from hushfit.arrays import Integers
+from hushfit._core.arrays import Integers
 
 POSITIVE, NEGATIVE, WITH, AGAINST = 1, 2, 4, 8
 

@@ -9,6 +9,8 @@ import numpy as np
 from fastapi import APIRouter, Response
 from markupsafe import Markup
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column, find_column
 from hushfit.app import drawing
 from hushfit.app.drawing import Axis, Band
 from hushfit.app.forms import Form, Submitted
@@ -16,8 +18,6 @@ from hushfit.app.pages import Chosen, Work, page, redirect
 from hushfit.app.project import Project
 from hushfit.app.specification import remembered_problem
 from hushfit.app.spectrum_plot import spectrum_plots
-from hushfit.arrays import Floats
-from hushfit.columns import Column, find_column
 from hushfit.design.proposal import estimates
 from hushfit.design.slices import Slicer
 from hushfit.errors import HushfitError

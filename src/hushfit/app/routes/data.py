@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 import numpy as np
 from fastapi import APIRouter, Response
 
+from hushfit._core.files import write_files
 from hushfit.acoustics.figures import FIGURES, RW
 from hushfit.app.choosing import as_values, changed_fields, chosen, fields_of
 from hushfit.app.forms import READING_FIELDS, Form, Submitted
@@ -13,7 +14,6 @@ from hushfit.app.pages import Own, page, redirect
 from hushfit.app.project import CHANGING, STUDY_FILE, Project
 from hushfit.app.records import Choices
 from hushfit.errors import HushfitError
-from hushfit.files import write_files
 from hushfit.fitting import MODELS
 from hushfit.formula.law import Law
 from hushfit.measurements.band_columns import band_positions

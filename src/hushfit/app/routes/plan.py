@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from fastapi import APIRouter, Response
 
+from hushfit._core.columns import Column
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import page
 from hushfit.app.recipe_forms import joined, listed_in, row_limits, row_texts, sheet
-from hushfit.columns import Column
 from hushfit.design.limits import Limits
 from hushfit.design.plan import PlanRequest, first_plan, plan_space
 from hushfit.errors import HushfitError

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from fastapi import APIRouter, HTTPException, Response
 
+from hushfit._core.columns import Column
 from hushfit.app.drawing import digits_earned
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Chosen, download, page
 from hushfit.app.project import Project, staged
 from hushfit.app.spectrum_plot import SpectrumPlot, spectrum_plots
 from hushfit.app.uploads import Upload
-from hushfit.columns import Column
 from hushfit.model import Model
 from hushfit.model.acoustic.spectrum import SpectrumModel, adapted
-from hushfit.predicting import Predictions, predict_table
+from hushfit.model.predicting import Predictions, predict_table
 from hushfit.tables import read_inputs, read_table
 
 router = APIRouter()

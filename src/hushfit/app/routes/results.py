@@ -9,13 +9,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
+from hushfit._core.files import MODEL_FILE
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.jobs import LOG_FILE
 from hushfit.app.pages import Chosen, Own, Work, download, page, redirect
 from hushfit.app.project import Project
 from hushfit.app.uploads import Upload
 from hushfit.export import export
-from hushfit.files import MODEL_FILE
 from hushfit.formula.printing import to_text
 from hushfit.model import to_json
 from hushfit.model.acoustic.spectrum import SpectrumModel

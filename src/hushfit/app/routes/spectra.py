@@ -6,13 +6,13 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse
 
+from hushfit._core.columns import Column
 from hushfit.acoustics.uncertainty import SITUATIONS
 from hushfit.app.forms import Form, Submitted
 from hushfit.app.pages import Work, page, redirect
 from hushfit.app.project import staged
 from hushfit.app.uploads import sample
 from hushfit.app.workspace import Workspace
-from hushfit.columns import Column
 from hushfit.measurements.band_files import read_spectra
 from hushfit.measurements.contents import holds_room_levels
 from hushfit.measurements.fields import AREA, VOLUME

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.design.plans.optimal import optimal
 from hushfit.design.plans.region import Region
 from hushfit.design.plans.request import Layout, PlanRequest

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.design.plans.request import Layout
 from hushfit.errors import HushfitError
 from hushfit.tables.designs import Polynomial

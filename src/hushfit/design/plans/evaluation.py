@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
+from hushfit._core.wording import abridged
 from hushfit.design.plans.region import Region
 from hushfit.tables.designs import Design, Polynomial
 from hushfit.tables.designs.polynomial import block_columns, model_name
-from hushfit.wording import abridged
 
 EFFECT = 2.0
 """The change in the result, in σ, that power is given for."""

@@ -6,7 +6,7 @@ the information matrix.
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 
 # It keeps a start invertible while it still cannot estimate the model.
 _RIDGE = 1e-5

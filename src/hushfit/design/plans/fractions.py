@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.tables.designs.aliases import resolution
 
 _BEAM = 60

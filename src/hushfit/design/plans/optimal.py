@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.design.plans.exchange import Exchange
 from hushfit.design.plans.region import Region
 from hushfit.design.plans.request import Layout, PlanRequest

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.errors import HushfitError, TableError
 from hushfit.measurements.panels import load_dataset
 from hushfit.tables import Dataset, ReadOptions, Roles, table_file

@@ -6,7 +6,7 @@ from itertools import cycle, islice, product
 
 import numpy as np
 
-from hushfit.arrays import Floats, spans_decades
+from hushfit._core.arrays import Floats, spans_decades
 from hushfit.design.space import Space
 from hushfit.limits import MAX_BATCH
 from hushfit.tables.designs import Coding, Polynomial

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.design.limits import Limits
 from hushfit.errors import HushfitError
 from hushfit.limits import MAX_BATCH

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.design.batch import shortage
 from hushfit.design.plans.region import Region
 from hushfit.design.plans.request import Layout, PlanRequest

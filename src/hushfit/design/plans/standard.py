@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.design.plans.fractions import fewest_runs, fraction
 from hushfit.design.plans.region import Region
 from hushfit.design.plans.request import Layout, PlanRequest

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers
+from hushfit._core.arrays import Floats, Integers
 from hushfit.explain.regression.box_cox import BoxCox, box_cox
 from hushfit.explain.regression.effects import Effects, effects
 from hushfit.explain.regression.least_squares import Regression, Source

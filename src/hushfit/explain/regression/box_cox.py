@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import boxcox, chdtri
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.explain.regression.least_squares import Regression
 
 POWERS = np.linspace(-3, 3, 601)

@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement, islice
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from hushfit.arrays import Flags, Floats, Integers
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.tables.designs import Coding, Polynomial, Term
 from hushfit.tables.designs.polynomial import block_columns, level_counts
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import fdtrc, stdtr, stdtrit
 
-from hushfit.arrays import Flags, Floats, Integers
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.tables.designs import Polynomial
 from hushfit.tables.designs.polynomial import block_columns
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.explain.regression.least_squares import Regression
 
 # A direction that bends less than this share of the sharpest one is a ridge.

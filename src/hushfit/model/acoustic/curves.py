@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.physics import mass_law, permeable_sheet
 from hushfit.acoustics.plates import Dip
 from hushfit.acoustics.rating import MAX_DECIBELS
-from hushfit.arrays import Floats
 from hushfit.formula import Formula
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.model.acoustic.panel import Panel

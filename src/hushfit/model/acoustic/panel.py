@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.physics import USUAL_AREA_M2, Window, single_leaf_bound
 from hushfit.acoustics.surface_mass import HOW_TO_GIVE_MASS, SurfaceMass, find_surface_mass
-from hushfit.arrays import Floats
 from hushfit.errors import HushfitError, Parameter
 from hushfit.formula import Constant, Expression, Input, Operator
 from hushfit.model.model import Model

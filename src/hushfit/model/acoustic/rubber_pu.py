@@ -7,10 +7,10 @@ from functools import reduce
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.acoustics.physics import Window, single_leaf_bound
 from hushfit.acoustics.uncertainty import rating_uncertainty
-from hushfit.arrays import Floats
-from hushfit.columns import Column
 from hushfit.formula import Expression, Formula, Input, Operator, Scale, Term, WorkingRange
 from hushfit.model.bounds import Bounds
 from hushfit.model.guard import Objection, Safeguard

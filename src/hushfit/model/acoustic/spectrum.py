@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.acoustics.bands import listed
 from hushfit.acoustics.figures import FIGURES, RW, Figure, find_figure
 from hushfit.acoustics.physics import Window, resized
 from hushfit.acoustics.rating import MAX_DECIBELS, Rating, rate, round_half_away
-from hushfit.arrays import Floats
-from hushfit.columns import Column
 from hushfit.errors import HushfitError, Parameter
 from hushfit.formula import Formula
 from hushfit.model.acoustic.curves import Curves, Plate

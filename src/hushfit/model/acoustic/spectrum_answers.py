@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.rating import RATINGS, rate, title
-from hushfit.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
+from hushfit._core.arrays import sample_rows
+from hushfit._core.wording import listed
 from hushfit.acoustics.diagnosis import NEAR_DB, Diagnosis, Limit
 from hushfit.acoustics.physics import Window, single_leaf_bound
-from hushfit.arrays import sample_rows
 from hushfit.report import theme
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table
-from hushfit.wording import listed
 
 _MOST_NAMED, _MOST_ROWS = 5, 400
 _MEASURE_BANDS = "The shape of R in bands would help to tell them apart."

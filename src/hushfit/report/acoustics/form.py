@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from hushfit._core.arrays import Floats
 from hushfit.acoustics.bands import OCTAVES_HZ
 from hushfit.acoustics.curves import RATED_BANDS_HZ
-from hushfit.arrays import Floats
 from hushfit.measurements.results import RatedSpectra
 
 _MM_PER_BAND, _HEIGHT_MM, _SPAN_DB = 5, 120, 60

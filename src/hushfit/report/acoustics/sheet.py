@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from hushfit._core.columns import simplified
 from hushfit.acoustics.curves import TERMS
 from hushfit.acoustics.rating import round_half_away, title
 from hushfit.acoustics.uncertainty import (
@@ -11,7 +12,6 @@ from hushfit.acoustics.uncertainty import (
     band_uncertainties,
     rating_uncertainty,
 )
-from hushfit.columns import simplified
 from hushfit.measurements.fields import FORM, WARNINGS, field_of
 from hushfit.measurements.formats import shown
 from hushfit.measurements.results import RatedSpectra

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import ndtri
 
-from hushfit.arrays import Floats, sample_rows
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, sample_rows
+from hushfit._core.columns import Column
 from hushfit.explain.regression import Analysis, BoxCox, Effects
 from hushfit.explain.regression.box_cox import POWERS
 from hushfit.report.chart import Chart

@@ -10,14 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from hushfit.arrays import Flags, Floats, sample_rows
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats, sample_rows
+from hushfit._core.columns import Column
+from hushfit._core.wording import listed
 from hushfit.explain.regression import Analysis, Regression, StationaryPoint
 from hushfit.explain.regression.stationary import centre_of
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, number
 from hushfit.report.theme import GREY, INK, VERMILION, label, panels
-from hushfit.wording import listed
 
 _POINTS = 41
 _MOST_INPUTS = 4

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
+from hushfit._core.wording import abridged, listed, p_value
 from hushfit.explain.regression import Analysis, Regression
 from hushfit.explain.regression.box_cox import POWERS
 from hushfit.explain.regression.reduction import P_TO_STAY
 from hushfit.report.table import number, quantity
 from hushfit.tables import Dataset
-from hushfit.wording import abridged, listed, p_value
 
 _SIGNIFICANT = 0.05
 _MUCH_INFLATED = 10

@@ -9,7 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
+from hushfit._core.wording import listed
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, score_headings, spec_near, with_unit
 from hushfit.report.theme import BLUE, GREY, INK, VERMILION, label, legend_above, panels
@@ -17,7 +18,6 @@ from hushfit.study import Audit, Study
 from hushfit.study.contender import TITLES
 from hushfit.study.split import TEST
 from hushfit.validation import Difference, HeldOut
-from hushfit.wording import listed
 
 # The figure's axes end at this many standard deviations of the target.
 _REACH = 2.0

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.formula.printing import to_text
 from hushfit.report.chart import Chart
 from hushfit.report.study.measures import MARKERS, defined_panels, score_table

@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hushfit.files import MODEL_FILE, write_run
+from hushfit._core.files import MODEL_FILE, write_run
 from hushfit.formula import Formula
 from hushfit.formula.printing import legend, to_mathml
 from hushfit.model.file import to_json

@@ -13,7 +13,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from scipy.stats import rankdata
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.report.chart import Chart
 from hushfit.report.study.measures import MARKERS, defined_panels, score_table
 from hushfit.report.table import Table, number, score_headings

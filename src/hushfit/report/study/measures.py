@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
 from hushfit.report.table import Cell, Table, score_headings
 from hushfit.report.theme import panels
 from hushfit.validation import Scores

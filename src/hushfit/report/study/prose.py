@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from hushfit import __version__
+from hushfit._core.wording import listed
 from hushfit.explain.ties import cancellation
 from hushfit.formula import Formula
 from hushfit.report.table import number, quantity
@@ -10,7 +11,6 @@ from hushfit.study import Audit, Study
 from hushfit.study.contender import TITLES
 from hushfit.study.ensembles import mtry_grid
 from hushfit.study.split import TEST
-from hushfit.wording import listed
 
 PAPER = (
     "Data-Driven Framework for Predicting Airborne Sound Insulation of Recycled "

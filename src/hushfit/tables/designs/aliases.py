@@ -6,7 +6,7 @@ from operator import xor
 
 import numpy as np
 
-from hushfit.arrays import Flags
+from hushfit._core.arrays import Flags
 from hushfit.tables.designs.polynomial import Term
 
 # With more inputs than this, the three-way interactions would swamp the list.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats, Integers
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats, Integers
+from hushfit._core.columns import Column
 from hushfit.tables.mixtures import Mixture
 
 Term = tuple[int, ...]

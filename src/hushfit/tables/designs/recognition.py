@@ -10,8 +10,8 @@ from math import comb, prod
 
 import numpy as np
 
-from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.columns import Column
 from hushfit.limits import MAX_DESIGN_RUNS, MIN_DESIGN_RUNS
 from hushfit.tables.designs.aliases import aliases, base_factors, resolution
 from hushfit.tables.designs.polynomial import Coding, Polynomial, Term, model_name

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit.arrays import Floats, Integers, spans_decades
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, Integers, spans_decades
+from hushfit._core.columns import Column
 from hushfit.tables.designs.polynomial import Coding, Polynomial
 from hushfit.tables.mixtures import Mixture, largest_mixture
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hushfit.arrays import Flags
+from hushfit._core.arrays import Flags
 from hushfit.errors import Parameter, TableError
 from hushfit.tables.cells import is_blank
 from hushfit.tables.description import Blank

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from hushfit.arrays import Integers
-from hushfit.columns import Column
+from hushfit._core.arrays import Integers
+from hushfit._core.columns import Column
 from hushfit.errors import Parameter, TableError
 from hushfit.limits import MAX_INPUTS, MAX_RESULTS, MIN_DISTINCT_ROWS
 from hushfit.tables.bounds import guess_bounds

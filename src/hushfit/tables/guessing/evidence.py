@@ -11,9 +11,9 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, deviations, sample_rows
+from hushfit._core.columns import Column
 from hushfit._core.units import is_unit
-from hushfit.arrays import Floats, deviations, sample_rows
-from hushfit.columns import Column
 from hushfit.limits import MIN_DISTINCT_ROWS
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, sample_rows, significant, spans_decades
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, sample_rows, significant, spans_decades
+from hushfit._core.columns import Column
 from hushfit.tables.guessing.ties import Tie, find_ties
 from hushfit.tables.mixtures import Mixture, find_mixtures
 

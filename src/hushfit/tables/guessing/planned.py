@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, spans_decades
+from hushfit._core.arrays import Floats, spans_decades
 from hushfit.tables import vocabulary
 from hushfit.tables.cells import folded
 from hushfit.tables.kinds import Kind

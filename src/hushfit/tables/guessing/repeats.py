@@ -7,9 +7,9 @@ from itertools import chain, count, takewhile
 
 import numpy as np
 
+from hushfit._core.arrays import Floats, sample_rows
+from hushfit._core.columns import Column
 from hushfit._core.units import units_differ
-from hushfit.arrays import Floats, sample_rows
-from hushfit.columns import Column
 from hushfit.tables import vocabulary
 from hushfit.tables.description import Variable
 from hushfit.tables.kinds import UNLABELLED, Kind

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from hushfit.arrays import Floats
+from hushfit._core.arrays import Floats
 from hushfit.errors import Parameter, Parts, TableError
 from hushfit.limits import MIN_DISTINCT_ROWS
 from hushfit.tables.cells import complaint

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from hushfit._core.columns import Column
 from hushfit._core.units import units_differ
-from hushfit.columns import Column
 from hushfit.tables import vocabulary
 from hushfit.tables.guessing.evidence import Evidence
 from hushfit.tables.kinds import Kind

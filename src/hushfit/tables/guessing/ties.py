@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hushfit.arrays import Floats, sample_rows, significant
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats, sample_rows, significant
+from hushfit._core.columns import Column
 
 _MOST_ROWS = 200
 _MOST_TERMS = 6

@@ -7,13 +7,13 @@ from numpy.testing import assert_allclose
 from scipy.optimize import curve_fit
 from sklearn.linear_model import LinearRegression
 
+from hushfit._core.columns import Column
 from hushfit._search.distill.dimensions import absolute_zero, compounds
 from hushfit._search.stepwise import Fit, Objective, Stepwise, Variable, Vocabulary, forms, write
 from hushfit._search.stepwise.exchanges import Exchanges
 from hushfit._search.stepwise.factors import Factor
 from hushfit._search.stepwise.shapes import LINEAR, LOGARITHM, RICH, Exponential, Hyperbola
 from hushfit._search.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
-from hushfit.columns import Column
 from hushfit.formula import Input, evaluate
 
 RNG = np.random.default_rng(0)

@@ -8,7 +8,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.errors import HushfitError
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.explain import explain

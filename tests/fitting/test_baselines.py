@@ -11,7 +11,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.estimators.baselines import baselines, quadratic_terms
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.validation import make_folds

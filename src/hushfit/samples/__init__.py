@@ -1,11 +1,11 @@
-"""Copying the sample files, all of them simulated, to a user's folder."""
+"""The sample files, all of them simulated, and copying them to a user's folder."""
 
 from dataclasses import dataclass
 from importlib.resources import files
 from os.path import lexists
 from pathlib import Path
 
-from hushfit.files import write_files
+from hushfit._core.files import write_files
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,8 +18,8 @@ class Examples:
 
 def write_examples(folder: Path) -> Examples:
     """Write the samples that `folder` lacks. No existing file is touched."""
-    samples = sorted((files("hushfit") / "samples").iterdir(), key=lambda sample: sample.name)
-    contents = {folder / item.name: item.read_bytes() for item in samples if item.is_file()}
+    samples = {it.name: it for it in files(__name__).iterdir() if not it.name.startswith("__")}
+    contents = {folder / name: samples[name].read_bytes() for name in sorted(samples)}
     write_files({path: content for path, content in contents.items() if not lexists(path)})
     kept = tuple(path for path, content in contents.items() if not _holds(path, content))
     return Examples(ready=tuple(path for path in contents if path not in kept), kept=kept)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from hushfit._core.columns import Column
 from hushfit.cli import main
-from hushfit.columns import Column
 from hushfit.tables import Dataset
 
 

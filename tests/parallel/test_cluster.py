@@ -10,12 +10,12 @@ import pytest
 from click.testing import CliRunner
 from distributed import Client, Event, get_task_stream
 
+from hushfit._core.files import write_files
 from hushfit.cli import main
 from hushfit.errors import HushfitError
-from hushfit.examples import write_examples
-from hushfit.files import write_files
 from hushfit.parallel import on_cluster, run_tasks
 from hushfit.report.chart import Chart
+from hushfit.samples import write_examples
 
 FIT = ["fit", "panels_simulated.csv"]
 STUDY = ["study", "panels_simulated.csv", "--settings", "quick.toml"]
@@ -95,7 +95,7 @@ def test_a_task_that_kills_every_worker_ends_in_a_message(cluster):
 
 def test_a_scheduler_without_workers_or_lost_midway_ends_in_a_message(empty_cluster, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("hushfit.cluster._WORKER_PATIENCE_S", 0.1)
+        patch.setattr("hushfit._core.cluster._WORKER_PATIENCE_S", 0.1)
         assert "has no workers" in refusal(empty_cluster.address)
 
     def kill(stage, done, total):
@@ -110,7 +110,7 @@ def test_a_scheduler_without_workers_or_lost_midway_ends_in_a_message(empty_clus
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "nonsense://127.0.0.1:{port}"])
 def test_an_unreachable_scheduler_gets_one_message(address, monkeypatch):
-    monkeypatch.setattr("hushfit.cluster._SCHEDULER_PATIENCE_S", 0.2)
+    monkeypatch.setattr("hushfit._core.cluster._SCHEDULER_PATIENCE_S", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         assert "No Dask scheduler answers" in refusal(address.format(port=closed.getsockname()[1]))

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import hushfit
-from hushfit.columns import Column
+from hushfit._core.columns import Column
 from hushfit.fitting import MODELS
 
 COMMAND = [sys.executable, "-m", "hushfit", "fit"]

@@ -1,7 +1,7 @@
 """Using a model: answers for recipes, and their check against new measurements."""
 
-from hushfit.predicting.check import Check
-from hushfit.predicting.predictions import (
+from hushfit.model.predicting.check import Check
+from hushfit.model.predicting.predictions import (
     ANSWER_COLUMNS,
     Predictions,
     describe_answer,

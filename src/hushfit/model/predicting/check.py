@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from hushfit._core.arrays import Flags, Floats
+from hushfit._core.columns import Column
+from hushfit._core.wording import printable
 from hushfit.acoustics.figures import find_figure
-from hushfit.arrays import Flags, Floats
-from hushfit.columns import Column
 from hushfit.measurements.band_columns import band_positions, read_bands
 from hushfit.measurements.level_tables import refuse_room_levels
 from hushfit.model import Answers, Model
 from hushfit.model.acoustic.spectrum_answers import SpectrumAnswers
 from hushfit.tables import Table, read_measured
-from hushfit.wording import printable
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

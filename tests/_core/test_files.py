@@ -9,8 +9,8 @@ from threading import Timer
 
 import pytest
 
+from hushfit._core.files import read_at_most, write_files, write_keeping, write_run
 from hushfit.errors import HushfitError
-from hushfit.files import read_at_most, write_files, write_keeping, write_run
 
 
 def run(name):
@@ -121,7 +121,7 @@ def test_a_folder_in_a_files_place_stops_every_write(tmp_path):
 
 KILLED = """
 import os, pathlib, sys
-from hushfit.files import write_run
+from hushfit._core.files import write_run
 move, calls = pathlib.Path.replace, iter(range(1, 100))
 pathlib.Path.replace = lambda *a: os._exit(9) if next(calls) == int(sys.argv[2]) else move(*a)
 write_run(pathlib.Path(sys.argv[1]), {"model.json": "model B", "report.html": "report B"})
@@ -152,7 +152,7 @@ def hold_open(monkeypatch):
         return unless_open
 
     if os.name != "nt":
-        monkeypatch.setattr("hushfit.files._OPEN_FILES_ARE_LOCKED", True)
+        monkeypatch.setattr("hushfit._core.files._OPEN_FILES_ARE_LOCKED", True)
         for name in ("replace", "unlink"):
             monkeypatch.setattr(Path, name, refusing(getattr(Path, name)))
     with ExitStack() as stack:
@@ -169,10 +169,10 @@ def test_a_file_that_is_open_for_a_moment_is_waited_for(tmp_path, hold_open, nam
 
 def test_a_locked_file_is_waited_for_and_then_called_locked(tmp_path, monkeypatch):
     (table := tmp_path / "table.csv").write_bytes(b"a,b")
-    monkeypatch.setattr("hushfit.files._OPEN_FILES_ARE_LOCKED", True)
+    monkeypatch.setattr("hushfit._core.files._OPEN_FILES_ARE_LOCKED", True)
     monkeypatch.setattr(Path, "open", failing_at(1, Path.open, errno.EACCES))
     assert read_at_most(table, 2) == b"a,"
-    monkeypatch.setattr("hushfit.files._PATIENCE_S", 0)
+    monkeypatch.setattr("hushfit._core.files._PATIENCE_S", 0)
     monkeypatch.setattr(Path, "open", failing_at(1, Path.open, errno.EACCES))
     with pytest.raises(OSError, match="locked by another program"):
         read_at_most(table, 2)
@@ -193,7 +193,7 @@ def test_a_scanner_may_open_each_new_file(tmp_path, hold_open, monkeypatch):
 
 @pytest.mark.parametrize("name", ["report.html", "tables.xlsx", "model.json"])
 def test_a_file_that_stays_open_costs_neither_run(tmp_path, hold_open, monkeypatch, name):
-    monkeypatch.setattr("hushfit.files._PATIENCE_S", 0.1)
+    monkeypatch.setattr("hushfit._core.files._PATIENCE_S", 0.1)
     earlier, new = (run(it) | {"tables.xlsx": f"tables {it}"} for it in "AB")
     write_run(tmp_path, earlier)
     hold_open(tmp_path / name)
@@ -203,7 +203,7 @@ def test_a_file_that_stays_open_costs_neither_run(tmp_path, hold_open, monkeypat
 
 
 def test_files_that_belong_together_are_all_replaced_or_none(tmp_path, hold_open, monkeypatch):
-    monkeypatch.setattr("hushfit.files._PATIENCE_S", 0.1)
+    monkeypatch.setattr("hushfit._core.files._PATIENCE_S", 0.1)
     write_keeping({tmp_path / "a.html": "old", tmp_path / "b.xlsx": "old"})
     hold_open(tmp_path / "b.xlsx")
     with pytest.raises(HushfitError, match=r"b\.xlsx, which is open in another program"):

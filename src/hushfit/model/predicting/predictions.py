@@ -8,14 +8,15 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hushfit.arrays import Floats
-from hushfit.columns import Column
+from hushfit._core.arrays import Floats
+from hushfit._core.columns import Column
+from hushfit._core.files import write_keeping
+from hushfit._core.wording import printable
 from hushfit.errors import TableError
-from hushfit.files import write_keeping
 from hushfit.model import Answers, Model
 from hushfit.model.acoustic.spectrum import SpectrumModel
 from hushfit.model.acoustic.spectrum_answers import SpectrumAnswers
-from hushfit.predicting.check import Check, check_table
+from hushfit.model.predicting.check import Check, check_table
 from hushfit.tables import (
     Table,
     describe_reading,
@@ -28,7 +29,6 @@ from hushfit.tables.cells import plain
 from hushfit.tables.kinds import Kind
 from hushfit.tables.variables import as_described
 from hushfit.tables.writing import Rows, is_workbook_name
-from hushfit.wording import printable
 
 ANSWER_COLUMNS = ("predicted", "lower", "upper", "note")
 

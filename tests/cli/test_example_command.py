@@ -13,7 +13,9 @@ def test_every_sample_is_copied_and_called_simulated(tmp_path):
     result = example(tmp_path / "new")
     assert "simulated, not measured" in result.stderr
     readme = (tmp_path / "new" / "README.txt").read_text(encoding="utf-8")
-    for sample in (files("hushfit") / "samples").iterdir():
+    samples = [it for it in files("hushfit.samples").iterdir() if not it.name.startswith("__")]
+    assert {it.name for it in samples} == {it.name for it in (tmp_path / "new").iterdir()}
+    for sample in samples:
         assert (tmp_path / "new" / sample.name).read_bytes() == sample.read_bytes()
         assert sample.name in readme or sample.name == "README.txt"
 

@@ -17,6 +17,11 @@ def abridged(names: Sequence[str]) -> str:
     return ", ".join(names[:_MOST_LISTED]) + more
 
 
+def rounded(value: float, digits: int = 3) -> str:
+    """To a few significant digits, written out: 1240, where the format "g" gives 1.24e+03."""
+    return format(float(f"{value:.{digits}g}"), "g")
+
+
 def percent(share: float) -> str:
     return "over 99%" if share > 0.99 else f"{share:.0%}"
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from hushfit._core.wording import rounded
 from hushfit.cli.terminal import notify
 
 
@@ -35,7 +36,7 @@ def command(source: str, pick: int | None, out: Path | None, target: str | None)
         listed = sizes(model.result(target) if target else model)
         for number, (formula, rmse) in enumerate(listed, start=1):
             name = f"Formula {number}" if number < len(listed) else "In use"
-            click.echo(f"{name}, held-out RMSE {rmse:.3g}:\n{to_text(formula, 6)}\n")
+            click.echo(f"{name}, held-out RMSE {rounded(rmse)}:\n{to_text(formula, 6)}\n")
         notify(*([] if listed else ["This model keeps no shorter formula."]))
         return
     model = shortened(model, pick, target)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hushfit._core.arrays import Floats, significant
-from hushfit._core.wording import chance_text
+from hushfit._core.wording import chance_text, rounded
 from hushfit.design.costs import Cost, Extreme
 from hushfit.design.history import history
 from hushfit.design.problem import Problem
@@ -49,11 +49,7 @@ def prospects(problem: Problem, gains: Floats, to_beat: Floats) -> tuple[str]:
         saving, best = gain[has_one].mean(), abs(to_beat[has_one].mean())
         pays = saving > _LEAST_SAVING * best or np.mean((gain > 0) & ~has_one) >= _LEAST_CHANCE
         share = f" ({saving / best:.1%})" if saving < best else ""
-        amount = (
-            f"about {significant(saving, 2):g}{share}"
-            if saving > 1e-3 * best
-            else "next to nothing"
-        )
+        amount = f"about {rounded(saving, 2)}{share}" if saving > 1e-3 * best else "next to nothing"
         text = f"is expected to improve on the best {objective.label} so far by {amount}"
     elif isinstance(objective, Extreme):
         text = f"is {chance_text(chance)} likely to hold a clearly better {objective.label}"

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from hushfit._core.arrays import Floats
+from hushfit._core.wording import rounded
 from hushfit.formula import Expression
 from hushfit.model.predictors import Remarks
 from hushfit.tables.description import ResultColumn
@@ -48,7 +49,9 @@ class Bounds:
             if self.cap and kept not in (self.lower, self.upper):
                 return self.cap.remark(given - kept)
             end = "least" if given < kept else "most"
-            return f"Clipped to {kept:g}, the {end} that it can be; the formula gave {given:.3g}."
+            return (
+                f"Clipped to {kept:g}, the {end} that it can be; the formula gave {rounded(given)}."
+            )
 
         rows = np.flatnonzero(np.abs(unclipped - clipped) > 0).tolist()
         return {row: remark(unclipped[row], clipped[row]) for row in rows}

@@ -7,7 +7,7 @@ from itertools import count
 
 from hushfit._core.arrays import Floats
 from hushfit._core.columns import Column
-from hushfit._core.wording import abridged
+from hushfit._core.wording import abridged, rounded
 from hushfit.formula import Formula, Indicator
 from hushfit.formula.formula import with_derived
 from hushfit.formula.latex import is_symbol, latex_name, latex_text
@@ -28,7 +28,8 @@ def equation_with_legend(formula: Formula, X: Floats, y: Floats) -> str:
     values = with_derived(X, formula.derived)
 
     def line(column: Column, own: Floats) -> str:
-        span = abridged(column.levels) or f"{own.min():.4g} to {own.max():.4g}".replace("-", "−")
+        ends = f"{rounded(own.min(), 4)} to {rounded(own.max(), 4)}".replace("-", "−")
+        span = abridged(column.levels) or ends
         cells = map(latex_text, (column.name, column.unit, span))
         return " & ".join([f"${latex_name(column.symbol)}$", *cells]) + r" \\"
 

@@ -111,6 +111,11 @@ def test_a_measured_batch_is_checked(table):
     assert "got no number: 1." in report
 
 
+def test_a_large_error_is_written_out(table):
+    report = predict("rubber-pu", table(f"{HEADER},Rw (dB)", "0,585,296,1239")).stderr
+    assert "RMSE 1230 dB, MAE 1230 dB. Bias (predicted - measured): -1230 dB" in report
+
+
 def test_a_batch_with_every_row_withheld_reports_no_error_figure(table):
     report = predict("rubber-pu", table(f"{HEADER},Rw (dB)", "0,1100,1340,36")).stderr
     assert "got no number: 1." in report

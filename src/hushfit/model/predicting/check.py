@@ -7,7 +7,7 @@ import numpy as np
 
 from hushfit._core.arrays import Flags, Floats
 from hushfit._core.columns import Column
-from hushfit._core.wording import printable
+from hushfit._core.wording import printable, rounded
 from hushfit.acoustics.figures import find_figure
 from hushfit.measurements.band_columns import band_positions, read_bands
 from hushfit.measurements.level_tables import refuse_room_levels
@@ -41,9 +41,11 @@ class Check:
         unit = f" {printable(self.target.unit)}".rstrip()
         lines = [f"Rows checked against the measured {printable(self.target.name)}: {self.rows:,}."]
         if self.rows:
+            # On the rows that were fitted, the bias is a rounding error.
+            bias = self.bias if abs(self.bias) > 1e-9 * self.rmse else 0
             lines.append(
-                f"Error: RMSE {self.rmse:.3g}{unit}, MAE {self.mae:.3g}{unit}. "
-                f"Bias (predicted - measured): {self.bias:+.3g}{unit}."
+                f"Error: RMSE {rounded(self.rmse)}{unit}, MAE {rounded(self.mae)}{unit}. "
+                f"Bias (predicted - measured): {'+' * (bias > 0)}{rounded(bias)}{unit}."
             )
         if self.with_interval:
             lines.append(

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from hushfit._core.arrays import Flags, Floats, sample_rows
 from hushfit._core.columns import Column
-from hushfit._core.wording import listed
+from hushfit._core.wording import listed, rounded
 from hushfit.explain.regression import Analysis, Regression, StationaryPoint
 from hushfit.explain.regression.stationary import centre_of
 from hushfit.report.chart import Chart
@@ -176,7 +176,7 @@ def _draw_triangle(
         for part in np.linspace(0.2, 1, 5):
             tick, end = start + part * (corner - start), other + part * (corner - other)
             axes.plot(*np.c_[tick, end], color=GREY, linewidth=0.3, zorder=1.5)
-            value = f"{coding.centre[k] + part * reach:.3g}"
+            value = rounded(coding.centre[k] + part * reach)
             x, y = tick + 0.055 * (start - other)
             axes.text(x, y, value, ha="center", va="center", size=7)
         name = label(coding.inputs[k].label, 20)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hushfit._core.columns import Column
-from hushfit._core.wording import abridged, listed, p_value
+from hushfit._core.wording import abridged, listed, p_value, rounded
 from hushfit.explain.regression import Analysis, Regression
 from hushfit.explain.regression.box_cox import POWERS
 from hushfit.explain.regression.reduction import P_TO_STAY
@@ -149,7 +149,7 @@ def _stationary_point(analysis: Analysis, result: Column) -> str:
             "that region the highest and the lowest results lie on its border."
         )
     inputs = analysis.full.model.coding.inputs
-    place = listed([f"{inputs[k].name} {point.recipe[k]:.4g}" for k in point.free])
+    place = listed([f"{inputs[k].name} {rounded(point.recipe[k], 4)}" for k in point.free])
     rest = ", with the other inputs at their average" * (len(point.free) < len(inputs))
     saddle = " The result rises in some directions from there, and falls in others."
     return (

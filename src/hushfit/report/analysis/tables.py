@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from hushfit._core.wording import rounded
 from hushfit.explain.regression import Analysis, Regression, Source
 from hushfit.report.table import Cell, Table, spec_near
 from hushfit.tables import Dataset
@@ -147,7 +148,7 @@ def _stationary_point(analysis: Analysis) -> Table:
     point, inputs = analysis.stationary_point, analysis.full.model.coding.inputs
     if point is None:
         return Table(title="", headers=[], rows=[])
-    bends = ", ".join(f"{value:.3g}".replace("-", "−") for value in point.eigenvalues)
+    bends = ", ".join(rounded(value).replace("-", "−") for value in point.eigenvalues)
     return Table(
         title=f"The stationary point: a {point.nature}{' outside the runs' * (not point.inside)}",
         headers=["Input", "Real value", "Coded"],

@@ -61,13 +61,9 @@ def by_operon(X, y, new):
 def by_eggp(X, y, new):
     scale = StandardScaler().fit(X).transform
     search = peers.eggp().fit(scale(X), (y - y.mean()) / y.std())
-    search.results["id"] = search.results.index  # It takes an id for a position, but skips some.
-    best = search.results.loc[pd.to_numeric(search.results["dl_train"], errors="coerce").idxmin()]
-    rules = {"eggp, by error": search.results.iloc[-1], "eggp, by MDL": best}
-    return {
-        rule: Guess(y.mean() + y.std() * search.evaluate_model(row.id, scale(new)), row["size"])
-        for rule, row in rules.items()
-    }
+    # The last of its front has the least error, and is the one that it predicts with.
+    nodes = search.results["size"].iloc[-1]
+    return {"eggp": Guess(y.mean() + y.std() * search.predict(scale(new)), nodes)}
 
 
 def by_gplearn(X, y, new):
@@ -138,14 +134,14 @@ def geometric_mean(ratios):
 def summarise(records):
     rmse = records.pivot(index="table", columns="model", values="rmse")
     by_model = records.groupby("model")
+    seconds = by_model["seconds"].mean()
     return pd.DataFrame(
         {
             "error / process": geometric_mean(rmse.div(rmse[REFERENCE], axis=0)),
-            "hushfit / it": geometric_mean(rmse.rdiv(rmse[OURS], axis=0)),
             "tables": by_model.size(),
             "blow-ups": by_model["blow_up"].sum(),
             "median nodes": by_model["nodes"].median(),
-            "CPU s a fit": by_model["seconds"].mean(),
+            "CPU / Operon's": seconds / seconds["Operon, by BIC"],
         }
     ).sort_values("error / process")
 
@@ -154,12 +150,12 @@ def draw(summary, path):
     figure = Figure(figsize=(7.5, 4.8), layout="constrained")
     axes = figure.subplots()
     for name, row in summary[summary["tables"] == summary["tables"].max()].iterrows():
-        point = row["CPU s a fit"], row["error / process"]
+        point = row["CPU / Operon's"], row["error / process"]
         axes.plot(*point, "o", color="#D55E00" if name == OURS else "#0072B2")
         # The paper's protocol sits beside Operon, so its name goes above it.
         offset = (-70, 7) if "paper" in name else (6, -3)
         axes.annotate(name, point, offset, textcoords="offset points", fontsize=8)
-    axes.set(xscale="log", xlabel="CPU time a fit (s)", xlim=(3e-4, 40))
+    axes.set(xscale="log", xlabel="CPU time a fit / Operon's", xlim=(3e-4, 40))
     axes.set_ylabel("Held-out RMSE / the Gaussian process's")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=130)

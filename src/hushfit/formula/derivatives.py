@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from hushfit._core.arrays import Floats
-from hushfit.formula.expression import FUNCTIONS, Expression, Input, Operation, Operator, evaluate
+from hushfit.formula.expression import OPERATORS, Expression, Input, Operation, Operator, evaluate
 
 _SUMS = (Operator.ADD, Operator.ADD3, Operator.SUBTRACT)
 _PRODUCTS = (Operator.MULTIPLY, Operator.MULTIPLY3)
@@ -41,37 +41,13 @@ def _forward(node: Expression, X: Floats, by: set[int]) -> tuple[Floats, dict[in
         return evaluate(node, X), dict.fromkeys(varied, 1.0)
     arguments = [_forward(argument, X, by) for argument in node.arguments]
     values = [value for value, _ in arguments]
-    result = FUNCTIONS[node.operator](*values)
+    definition = OPERATORS[node.operator]
+    result = definition.value(*values)
     slopes: dict[int, Floats | float] = {}
-    for position, (_, inner) in enumerate(arguments):
+    for slope_of, (_, inner) in zip(definition.slopes, arguments, strict=True):
         if inner and node.operator not in (Operator.ADD, Operator.ADD3):
-            outer = _partial(node.operator, position, values, result)
+            outer = slope_of(result, *values)
             # sqrt(a*x) is infinitely steep at x = 0, yet `a` does not move it there.
             inner = {k: np.where(slope == 0, 0.0, outer * slope) for k, slope in inner.items()}
         slopes |= {k: slopes[k] + slope if k in slopes else slope for k, slope in inner.items()}
     return result, slopes
-
-
-def _partial(
-    operator: Operator, position: int, values: list[Floats], result: Floats
-) -> Floats | float:
-    """The derivative of any operation but a sum, by one of its arguments."""
-    a, b = values[0], values[-1]
-    match operator:
-        case Operator.SQUARE:
-            return 2 * a
-        case Operator.CUBE:
-            return 3 * a * a
-        case Operator.SQRT:
-            return 0.5 / result
-        case Operator.EXP:
-            return result
-        case Operator.LOG:
-            return 1 / a
-        case Operator.MULTIPLY | Operator.MULTIPLY3:
-            return np.prod(values[:position] + values[position + 1 :], axis=0)
-        case Operator.DIVIDE:
-            return -result / b if position else 1 / b
-        case Operator.POWER:
-            return np.where(a == 0, 0.0, result * np.log(a)) if position else b * a ** (b - 1)
-    return -1.0 if position else 1.0

@@ -27,7 +27,7 @@ class Operator(IntEnum):
 
     @property
     def arity(self) -> int:
-        return 1 + (self >= Operator.ADD) + (self >= Operator.ADD3)
+        return len(OPERATORS[self].slopes)
 
     def __call__(self, *arguments: "Expression | float") -> "Operation":
         """Build a node, as in `Operator.DIVIDE(Input(0), 2.0)`."""
@@ -64,21 +64,38 @@ class Operation:
 Leaf = Constant | Input | Indicator
 Expression = Leaf | Operation
 
-FUNCTIONS: dict[Operator, Callable[..., Floats]] = {
-    Operator.SQUARE: np.square,
-    Operator.CUBE: lambda a: a * a * a,
-    Operator.SQRT: np.sqrt,
-    Operator.EXP: np.exp,
-    Operator.LOG: np.log,
-    Operator.ADD: np.add,
-    Operator.SUBTRACT: np.subtract,
-    Operator.MULTIPLY: np.multiply,
-    Operator.DIVIDE: np.divide,
-    Operator.POWER: np.power,
-    Operator.ADD3: lambda a, b, c: a + b + c,
-    Operator.MULTIPLY3: lambda a, b, c: a * b * c,
-}
 
+@dataclass(frozen=True, slots=True)
+class Definition:
+    sign: str
+    """As a drawing of the tree shows it."""
+    value: Callable[..., Floats]
+    slopes: tuple[Callable[..., Floats | float], ...]
+    """The derivative by each argument, from the value and then the arguments."""
+
+
+OPERATORS = {
+    Operator.SQUARE: Definition("( )²", np.square, (lambda _, a: 2 * a,)),
+    Operator.CUBE: Definition("( )³", lambda a: a * a * a, (lambda _, a: 3 * a * a,)),
+    Operator.SQRT: Definition("√", np.sqrt, (lambda y, _: 0.5 / y,)),
+    Operator.EXP: Definition("exp", np.exp, (lambda y, _: y,)),
+    Operator.LOG: Definition("ln", np.log, (lambda _, a: 1 / a,)),
+    Operator.ADD: Definition("+", np.add, (lambda *_: 1.0,) * 2),
+    Operator.SUBTRACT: Definition("−", np.subtract, (lambda *_: 1.0, lambda *_: -1.0)),
+    Operator.MULTIPLY: Definition("×", np.multiply, (lambda _, a, b: b, lambda _, a, b: a)),
+    Operator.DIVIDE: Definition("÷", np.divide, (lambda _, a, b: 1 / b, lambda y, a, b: -y / b)),
+    Operator.POWER: Definition(
+        "^",
+        np.power,
+        (lambda _, a, b: b * a ** (b - 1), lambda y, a, b: np.where(a == 0, 0.0, y * np.log(a))),
+    ),
+    Operator.ADD3: Definition("+", lambda a, b, c: a + b + c, (lambda *_: 1.0,) * 3),
+    Operator.MULTIPLY3: Definition(
+        "×",
+        lambda a, b, c: a * b * c,
+        (lambda _, a, b, c: b * c, lambda _, a, b, c: a * c, lambda _, a, b, c: a * b),
+    ),
+}
 
 LN_10 = Constant(float(np.log(10)))
 
@@ -109,7 +126,7 @@ def _value(node: Expression, X: Floats) -> Floats:
         case Indicator():
             return (X[:, node.index] == node.level).astype(np.float64)
         case Operation():
-            return FUNCTIONS[node.operator](*[_value(a, X) for a in node.arguments])
+            return OPERATORS[node.operator].value(*[_value(a, X) for a in node.arguments])
 
 
 def walk(expression: Expression) -> Iterator[Expression]:

@@ -7,27 +7,13 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hushfit.formula import Constant, Expression, Formula, Indicator, Input, Operation, Operator
-from hushfit.formula.expression import walk
+from hushfit.formula import Constant, Expression, Formula, Indicator, Input, Operation
+from hushfit.formula.expression import OPERATORS, walk
 from hushfit.formula.printing import gene_text
 from hushfit.report.chart import Chart
 from hushfit.report.table import Table, number
 from hushfit.report.theme import BLUE, GREY, RULE, WIDTH, label
 
-_SIGNS = {
-    Operator.SQUARE: "( )²",
-    Operator.CUBE: "( )³",
-    Operator.SQRT: "√",
-    Operator.EXP: "exp",
-    Operator.LOG: "ln",
-    Operator.ADD: "+",
-    Operator.SUBTRACT: "−",
-    Operator.MULTIPLY: "×",
-    Operator.DIVIDE: "÷",
-    Operator.POWER: "^",
-    Operator.ADD3: "+",
-    Operator.MULTIPLY3: "×",
-}
 # Across, the unit is the room for one leaf; down, it is one level of a tree.
 _LEAVES_ACROSS = 15
 _LEAST_GENE_WIDTH = 2.4
@@ -113,7 +99,7 @@ def _place(
 def _draw_node(axes: Axes, node: _Node, symbols: dict[Expression, str], size: float) -> None:
     match node.expression:
         case Operation(operator):
-            text, fill, edge = _SIGNS[operator], "white", BLUE
+            text, fill, edge = OPERATORS[operator].sign, "white", BLUE
         case Constant(value):
             text, fill, edge = number(value), "white", GREY
         case leaf:

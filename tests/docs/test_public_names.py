@@ -20,7 +20,9 @@ def sample(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("sample")
-@pytest.mark.parametrize("name", ["Model", "fit", "load", "load_dataset", "rate"])
+@pytest.mark.parametrize(
+    "name", [it for it in hushfit.__all__ if not it.endswith(("Error", "Warning", "Formula"))]
+)
 def test_the_example_of_a_public_name_runs(name):
     examples = doctest.DocTestParser().get_doctest(
         getattr(hushfit, name).__doc__, {"hushfit": hushfit}, name, None, None

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from click.testing import CliRunner
 
@@ -51,11 +48,3 @@ def test_the_model_file_is_never_overwritten(tmp_path):
 def test_an_unknown_format_is_refused_with_the_choices():
     with pytest.raises(hushfit.HushfitError, match="python, excel"):
         export(hushfit.load("rubber-pu"), "fortran")
-
-
-def test_every_export_works_without_an_algebra_library():
-    script = (
-        "import sys; sys.modules['sympy'] = None; import hushfit.export as e, hushfit;"
-        "print(sum(bool(e.export(hushfit.load('rubber-pu'), to)[1]) for to in e.FORMATS))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"7"

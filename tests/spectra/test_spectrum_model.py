@@ -83,9 +83,15 @@ def test_design_holds_a_recipe_to_rw_plus_ctr(run, saved, sheet):
     assert plain["cost"] < traffic["cost"]
 
 
-def test_suggest_works_on_rw(run, saved):
+def test_suggest_works_on_rw(run, saved, sheet):
     suggestions = json.loads(run("suggest", saved, "--count", 2, "--json").stdout)
-    assert [0 < item["predicted"] < 45 for item in suggestions] == [True, True]
+    curves = sheet.spectra(np.array([list(it["recipe"].values()) for it in suggestions]))
+    assert len(curves) == 2
+    assert_allclose(
+        [it["predicted"] for it in suggestions],
+        hushfit.rate(sheet.curves.bands_hz, curves).rw_fine,
+        atol=0.051,
+    )
 
 
 def test_an_unknown_rating_and_an_impossible_area_are_refused(sheet):

@@ -50,7 +50,20 @@ class _Choice:
 def suggest(model: Model | Fitted, request: Specification | None = None, **changes: Any) -> Batch:
     """A batch of new recipes. With no limit and nothing to save, it teaches the model most.
 
-    `changes` are fields of `SuggestRequest`, as in `suggest(model, count=4, maximize=True)`.
+    Parameters
+    ----------
+    model : Model or fitted estimator
+    request : Specification, optional
+        What a recipe must do, and what to save.
+    **changes
+        Fields of `SuggestRequest`, which take the place of the request's.
+
+    Examples
+    --------
+    >>> dataset = hushfit.load_dataset("samples/panels_simulated.csv")
+    >>> model = hushfit.FormulaRegressor().fit_dataset(dataset)
+    >>> len(hushfit.suggest(model, count=4, maximize=True).suggestions)
+    4
     """
     given = {it.name: getattr(request, it.name) for it in fields(request)} if request else {}
     asked = SuggestRequest(**given | changes)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Self
 
-from sklearn.utils._param_validation import Interval
+from sklearn.utils import check_scalar
 
 from hushfit._search.distill import distil
 from hushfit.estimators.base import FormulaEstimator
@@ -38,14 +38,16 @@ class FormulaRegressor(FormulaEstimator):
     formula_ : Formula
     front_ : tuple of Formula
         The formulas that the limits choose among, from the constant up to the best.
+
+    Examples
+    --------
+    >>> X, y = [[x] for x in range(1, 13)], [3 * x for x in range(1, 13)]
+    >>> hushfit.FormulaRegressor().fit(X, y).predict([[4.5]])
+    array([13.5])
     """
 
     method = "formula"
     front_: tuple[Formula, ...]
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "max_constants": [Interval(Integral, 1, None, closed="left"), None],
-        "max_nodes": [Interval(Integral, 0, None, closed="left"), None],
-    }
 
     def __init__(
         self,
@@ -82,7 +84,9 @@ class FormulaRegressor(FormulaEstimator):
         return with_names(self.formula_, inner=True)
 
     def _find_formula(self, dataset: Dataset) -> Formula:
-        self._validate_params()
+        for name, least in (("max_constants", 1), ("max_nodes", 0)):
+            if (limit := getattr(self, name)) is not None:
+                check_scalar(limit, name, Integral, min_val=least)
         signs = directions(dataset.inputs, self.increasing, self.decreasing)
         front, error = run_tasks([partial(distil, dataset, signs)])[0]
         # A polynomial would not keep to the directions.

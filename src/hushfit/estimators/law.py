@@ -41,6 +41,13 @@ class LawRegressor(FormulaEstimator):
         Its `estimates` give each constant's name, value, standard error and interval.
     uncorrected_ : Formula
         The law alone.
+
+    Examples
+    --------
+    >>> X, y = [[x] for x in range(1, 13)], [3 * x**0.5 for x in range(1, 13)]
+    >>> law = hushfit.LawRegressor(formula="a * x1^n").fit(X, y)
+    >>> [round(it.value, 6) for it in law.constants_.estimates]
+    [3.0, 0.5]
     """
 
     method = "law"

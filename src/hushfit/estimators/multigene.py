@@ -3,11 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral, Real
-from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
+from sklearn.utils import check_random_state, check_scalar
 
 from hushfit._core.arrays import Floats, Integers, significant
 from hushfit._search.genetic import Finalists, Settings, search
@@ -18,6 +16,17 @@ from hushfit.formula import Expression, Formula, Operator, Scale, WorkingRange
 from hushfit.formula.features import feature_matrix, features_of
 from hushfit.parallel import run_tasks
 from hushfit.tables import Dataset
+
+_RANGES = {
+    "population": (Integral, 2, 100_000),
+    "generations": (Integral, 1, None),
+    "runs": (Integral, 1, None),
+    "max_genes": (Integral, 1, MAX_GENES),
+    "max_depth": (Integral, 1, MAX_DEPTH),
+    "tournament_size": (Integral, 1, 1000),
+    "pareto_probability": (Real, 0, 1),
+    "elite_fraction": (Real, 0, np.nextafter(1, 0)),
+}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,19 +90,15 @@ class MultigeneRegressor(FormulaEstimator):
         The Pareto front, as positions in `population_`.
     candidates_ : int
         How many candidates were scored.
+
+    Examples
+    --------
+    >>> X, y = [[x] for x in range(1, 13)], [3 * x for x in range(1, 13)]
+    >>> hushfit.MultigeneRegressor(runs=1, generations=5).fit(X, y).predict([[4.5]])
+    array([13.5])
     """
 
     method = "multigene"
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "population": [Interval(Integral, 2, 100_000, closed="both")],
-        "generations": [Interval(Integral, 1, None, closed="left")],
-        "runs": [Interval(Integral, 1, None, closed="left")],
-        "max_genes": [Interval(Integral, 1, MAX_GENES, closed="both")],
-        "max_depth": [Interval(Integral, 1, MAX_DEPTH, closed="both")],
-        "tournament_size": [Interval(Integral, 1, 1000, closed="both")],
-        "pareto_probability": [Interval(Real, 0, 1, closed="both")],
-        "elite_fraction": [Interval(Real, 0, 1, closed="left")],
-    }
 
     def __init__(
         self,
@@ -123,7 +128,8 @@ class MultigeneRegressor(FormulaEstimator):
         self.n_jobs = n_jobs
 
     def _find_formula(self, dataset: Dataset) -> Formula:
-        self._validate_params()
+        for name, (kind, least, most) in _RANGES.items():
+            check_scalar(getattr(self, name), name, kind, min_val=least, max_val=most)
         observed = WorkingRange.around(dataset.X, dataset.inputs, margin=0)
         offsets = np.array(observed.lower)
         # Twelve digits, so that the span from 0.1 to 0.4 prints as 0.3.

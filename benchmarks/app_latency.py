@@ -22,6 +22,7 @@ from hushfit.fitting.spectra import fit_spectrum
 from hushfit.tables import ReadOptions
 
 MOVES = 200
+RESULTS = ("Strength (MPa)", "Slump (mm)", "Shrinkage (%)")
 DRAG = """async (moves) => {
   const slider = document.querySelector("[type=range]"), times = [];
   for (let move = 0; move < moves; move++) {
@@ -39,13 +40,14 @@ DRAG = """async (moves) => {
 }"""
 
 
-def simulated(rows, inputs):
+def simulated(rows, inputs, results=1):
     rng = np.random.default_rng(0)
     X = rng.uniform(1, 10, (rows, inputs))
-    y = X[:, 0] * X[:, 1] + X.sum(axis=1) + rng.normal(size=rows)
-    header = [*(f"x{index} (mm)" for index in range(inputs)), "y"]
+    y = X[:, :results] * X[:, [1]] + X.sum(axis=1)[:, None] + rng.normal(size=(rows, results))
+    header = [*(f"x{index} (mm)" for index in range(inputs)), *RESULTS[:results]]
     lines = [header, *np.column_stack([X, y]).round(2).astype(str)]
-    return Upload(f"{inputs}-inputs-{rows}-rows.csv", "\n".join(map(",".join, lines)).encode())
+    name = f"{inputs}-inputs-{results}-results-{rows}-rows.csv"
+    return Upload(name, "\n".join(map(",".join, lines)).encode())
 
 
 def fitted(workspace, table, model, workflow=fit):
@@ -80,6 +82,7 @@ def main(folder):
         workspace.built_in,
         fitted(workspace, sample("panels_simulated.csv"), "formula"),
         fitted(workspace, sample("recipes_with_spectra_simulated.csv"), "linear", fit_spectrum),
+        fitted(workspace, simulated(40, 4, results=3), "formula"),
         fitted(workspace, simulated(400, 10), "quadratic"),
         fitted(workspace, simulated(200, 50), "linear"),
     ]

@@ -31,7 +31,7 @@ def panels_csv(simulation):
 def write(tmp_path_factory):
     def to_file(text, name="simulated.csv"):
         path = tmp_path_factory.mktemp("table") / name
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", newline="")
         return path
 
     return to_file

@@ -6,7 +6,9 @@ from functools import partial
 from math import comb, isqrt
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf, dpotri
 from scipy.optimize import minimize
+from scipy.spatial.distance import cdist
 from sklearn import config_context
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, DotProduct, WhiteKernel
@@ -166,21 +168,41 @@ def _gaussian_process(X: Floats, y: Floats, seed: int) -> Predictor:
         + ConstantKernel(0.1) * DotProduct()
         + WhiteKernel(0.1)
     )
-    process = GaussianProcessRegressor(kernel, optimizer=None, normalize_y=True)
     sample = sample_rows(len(y), _tuning_rows(X.shape[1]), seed)
-    process.fit(X[sample], y[sample])
-
-    def loss(theta: Floats) -> tuple[float, Floats]:
-        checkpoint()
-        likelihood, gradient = process.log_marginal_likelihood(theta, True, clone_kernel=False)
-        return -likelihood, -gradient
-
-    options = {"maxfun": 200}
+    standard = (y[sample] - y[sample].mean()) / (y[sample].std() or 1.0)
     best = minimize(
-        loss, kernel.theta, method="L-BFGS-B", jac=True, bounds=kernel.bounds, options=options
+        _negative_log_likelihood,
+        kernel.theta,
+        args=(X[sample], standard),
+        method="L-BFGS-B",
+        jac=True,
+        bounds=kernel.bounds,
+        options={"maxfun": 200},
     )
-    process.set_params(kernel=kernel.clone_with_theta(best.x)).fit(X, y)
-    return process.predict
+    tuned = kernel.clone_with_theta(best.x)
+    return GaussianProcessRegressor(tuned, optimizer=None, normalize_y=True).fit(X, y).predict
+
+
+def _negative_log_likelihood(theta: Floats, X: Floats, y: Floats) -> tuple[float, Floats]:
+    """Of that kernel, with its gradient. scikit-learn's builds a matrix for each setting, and is
+    several times slower."""
+    checkpoint()
+    settings = np.exp(theta)
+    height, U, (slope, offset, noise) = settings[0], X / settings[1:-3], settings[-3:]
+    curved, linear = height * np.exp(cdist(U, U, "sqeuclidean") / -2), slope * (X @ X.T + offset**2)
+    factor, failed = dpotrf(curved + linear + noise * np.eye(len(y)), lower=True)
+    if failed:
+        return np.inf, np.zeros_like(theta)
+    half = dpotri(factor, lower=True)[0]
+    inverse = half + np.tril(half, -1).T
+    weights = inverse @ y
+    # Twice the derivative by each covariance.
+    W = inverse - np.outer(weights, weights)
+    pull = W * curved
+    by_length = 2 * (pull.sum(axis=1) @ U**2 - (U * (pull @ U)).sum(axis=0))
+    by_rest = np.vdot(W, linear), 2 * slope * offset**2 * W.sum(), noise * W.trace()
+    value = (y @ weights + len(y) * np.log(2 * np.pi)) / 2 + np.log(factor.diagonal()).sum()
+    return value, np.r_[pull.sum(), by_length, by_rest] / 2
 
 
 def _tuning_rows(width: int) -> int:

@@ -14,7 +14,9 @@ from speed_lab import Lab
 from hushfit.app.workspace import Workspace
 
 FIT, STUDY, RATE = "Fit, until the report is there", "Study, without the audit", "Rate spectra"
+FIT_THREE = "Fit three results"
 GOAL = {"at-least": 25, "goal": f"least:{LABELS[1]}"}
+WISH = GOAL | {"result-1-at-least": 2, "result-2-at-most": 1.1}
 PLAN = {
     f"{field}-{row}": text
     for row, name in enumerate("abcd")
@@ -39,7 +41,7 @@ def page(path, after=FIT, **query):
     return lambda lab: partial(lab.ask, "GET", lab[after].url + path, params=query)
 
 
-def run(kind):
+def run(kind, table="panels.csv"):
     def start_and_wait(lab, project):
         lab.ask("POST", f"{project.url}/data", data={"run": kind})
         while project.runner.is_busy() or lab.server.children():
@@ -47,7 +49,7 @@ def run(kind):
         assert project.runner.latest().state == "finished"
         return project
 
-    return lambda lab: partial(start_and_wait, lab, lab.new_project())
+    return lambda lab: partial(start_and_wait, lab, lab.new_project(table))
 
 
 def cancel(lab):
@@ -83,6 +85,7 @@ JOBS = {
         lab.ask, "POST", f"{lab.new_project().url}/data", data={"target": "Rw (dB)"}
     ),
     FIT: run("fit"),
+    FIT_THREE: run("fit", "results.csv"),
     STUDY: run("study"),
     "Cancel a run": cancel,
     "Report page": page("/report"),
@@ -98,6 +101,9 @@ JOBS = {
     "Design a recipe": page("/design", **GOAL),
     "The same, with the cost of each target": page("/design", **GOAL, curve="on"),
     "Next specimens": page("/next", count=5),
+    "Design for three results": page("/design", FIT_THREE, **WISH),
+    "Its report": page("/design/report", FIT_THREE, **WISH),
+    "Next specimens for three results": page("/next", FIT_THREE, **WISH),
     "Plan 20 specimens": lambda lab: partial(
         lab.ask, "GET", "/plan", params={**PLAN, "count": lab.plan_size}
     ),
@@ -144,6 +150,6 @@ class App(Lab):
     def upload(self, url, path):
         return self.ask("POST", url, files={"files": (path.name, path.read_bytes())})
 
-    def new_project(self):
-        landed = self.upload("/projects", self.folder / "panels.csv").url
+    def new_project(self, table="panels.csv"):
+        landed = self.upload("/projects", self.folder / table).url
         return self.workspace.project(landed.path.split("/")[2])

@@ -91,6 +91,7 @@ JOBS = {
     ),
     "Its `predict`": lambda lab: partial(lab["`FormulaRegressor.fit`"].predict, lab.recipes),
     "`MultigeneRegressor.fit`": fitting(hushfit.MultigeneRegressor(random_state=0)),
+    "`LawRegressor.fit`": fitting(hushfit.LawRegressor(formula="a*lg(x1*x2) + b*x3^n")),
     "`RegressionFamily.fit`": fitting(RegressionFamily("quadratic")),
     "`RegressionTree.fit`": fitting(RegressionTree()),
     "`BaggedTrees.fit`": fitting(BaggedTrees()),

@@ -20,6 +20,8 @@ print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
 sys.exit(status != 0)"""
 EXPORTS = ("text", "python", "excel", "matlab", "c", "latex", "mathml")
 FIT, FIT_SPECTRA = "`fit`", "`fit --spectrum`"
+FIT_THREE = "`fit`, three results"
+WISH = "--require Rw>=25 --require Strength>=2 --require Shrinkage<=1.1 --cost thickness*density"
 PLAN = "--range a=0..1 --range b=0..1 --range c=0..1 --range d=0..1"
 
 
@@ -54,8 +56,13 @@ class Commands(Lab):
     JOBS: ClassVar = {
         "`--help`": command("--help"),
         "`example`": command("example out"),
+        "`inspect`": command("inspect results.csv"),
         FIT: command("fit panels.csv --out model"),
         "`fit --model quadratic`": command("fit panels.csv --model quadratic --out out"),
+        FIT_THREE: command("fit results.csv --out three"),
+        "`fit --formula`": command("fit panels.csv --formula a*lg(thickness*density)+b --out out"),
+        "`fit --figures`": command("fit panels.csv --figures --out out"),
+        "`shorten`": command("shorten model --pick 1 --out out", FIT),
         FIT_SPECTRA: command("fit spectra.csv --spectrum --out curves"),
         "`predict`, one recipe": command("predict model thick=15 dens=850 bind=10 fine=50", FIT),
         "`predict`, 1,000 rows": command("predict model recipes.csv", FIT),
@@ -69,6 +76,10 @@ class Commands(Lab):
         "`design --figure`": command(
             "design model --at-least 25 --minimize density --figure out/curve.svg", FIT
         ),
+        "`design`, three results": command(f"design three {WISH}", FIT_THREE),
+        "`design --report`": command(f"design three {WISH} --report out/r.html", FIT_THREE),
+        "`suggest`, three results": command(f"suggest three {WISH}", FIT_THREE),
+        "`suggest --design`": command(f"suggest {PLAN} --design central-composite"),
         "`suggest`": command("suggest model", FIT),
         "`suggest --candidates`, 1,000 rows": command(
             "suggest model --candidates recipes.csv", FIT

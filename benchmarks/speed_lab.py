@@ -72,6 +72,10 @@ def write_inputs(parent, specimens):
     }.items():
         (folder / name).write_text(text, encoding="utf-8")
     _write_numbers(folder / "panels.csv", [*LABELS, "Rw (dB)"], rated)
+    strength = X[:, 1] * np.sqrt(X[:, 2]) / 1000 + rng.normal(0, 0.1, specimens)
+    shrinkage = 0.2 + X[:, 2] / 20 + X[:, 3] / 200 + rng.normal(0, 0.03, specimens)
+    results = [*LABELS, "Rw (dB)", "Strength (MPa)", "Shrinkage (%)"]
+    _write_numbers(folder / "results.csv", results, np.column_stack([rated, strength, shrinkage]))
     _write_numbers(folder / "recipes.csv", LABELS, recipes[: len(recipes) // 100])
     _write_numbers(folder / "grid.csv", LABELS, recipes)
     return folder

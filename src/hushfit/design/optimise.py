@@ -104,7 +104,9 @@ class Search:
 
     def _outcomes(self, positions: Floats) -> Outcomes:
         X = self.problem.searched.recipes(positions.reshape(-1, positions.shape[-1]))
-        return self.problem.outcomes(self.problem.searched.rounded(X))
+        # As a population settles, most of it rounds to the same few recipes.
+        distinct, rows = np.unique(self.problem.searched.rounded(X), axis=0, return_inverse=True)
+        return self.problem.outcomes(distinct).take(rows.ravel())
 
     def _pooled(self, positions: Floats, goals: Sequence[Goal]) -> tuple[Floats, Floats]:
         outcomes = self._outcomes(positions)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hushfit._core.arrays import Flags, Floats
+from hushfit._core.arrays import Flags, Floats, Integers
 from hushfit.design.chance import Forecast, Result
 from hushfit.design.costs import Extreme, Objective, objective_of
 from hushfit.design.limits import Limits, chosen_values, limited
@@ -24,7 +24,7 @@ class Outcomes:
     forecast: Forecast
     supported: Flags
 
-    def take(self, rows: slice) -> "Outcomes":
+    def take(self, rows: slice | Integers) -> "Outcomes":
         forecast = Forecast(self.forecast.centre[:, rows], self.forecast.scale[:, rows])
         return Outcomes(self.X[rows], forecast, self.supported[rows])
 

@@ -50,7 +50,11 @@ def prospects(problem: Problem, gains: Floats, to_beat: Floats) -> tuple[str]:
         pays = saving > _LEAST_SAVING * best or np.mean((gain > 0) & ~has_one) >= _LEAST_CHANCE
         share = f" ({saving / best:.1%})" if saving < best else ""
         amount = f"about {rounded(saving, 2)}{share}" if saving > 1e-3 * best else "next to nothing"
-        text = f"is expected to improve on the best {objective.label} so far by {amount}"
+        # The best so far may have passed by luck, so the saving can exceed any gap to its cost.
+        text = (
+            f"is expected to improve {objective.label} by {amount}, from about {rounded(best)} "
+            "for the best specimen that passes without luck"
+        )
     elif isinstance(objective, Extreme):
         text = f"is {chance_text(chance)} likely to hold a clearly better {objective.label}"
     elif has_one.mean() > 1 - _LEAST_CHANCE:

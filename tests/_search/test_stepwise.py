@@ -13,7 +13,7 @@ from hushfit._search.stepwise import Fit, Objective, Stepwise, Variable, Vocabul
 from hushfit._search.stepwise.exchanges import Exchanges
 from hushfit._search.stepwise.factors import Factor
 from hushfit._search.stepwise.shapes import LINEAR, LOGARITHM, RICH, Exponential, Hyperbola
-from hushfit._search.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH
+from hushfit._search.stepwise.signs import AGAINST, NEGATIVE, POSITIVE, WITH
 from hushfit.formula import Input, evaluate
 
 RNG = np.random.default_rng(0)
@@ -122,7 +122,7 @@ def test_a_curve_needs_more_levels_than_its_degree(levels, degree):
 
 
 def test_the_ways_of_a_product_cover_all_that_it_does():
-    vocabulary = Vocabulary([replace(A, ways=WITH), B, replace(C, ways=AGAINST)])
+    vocabulary = Vocabulary([replace(A, signs=WITH), B, replace(C, signs=AGAINST)])
     offered = [some + vocabulary.rich(x) for x, some in vocabulary.plain.items()]
     rng, objective, proved = np.random.default_rng(0), objective_for(NOISE), 0
     recipes = rng.uniform(LOWER, UPPER - 0.01, (500, 3))
@@ -140,9 +140,9 @@ def test_the_ways_of_a_product_cover_all_that_it_does():
         ]
         seen = POSITIVE * (here > 0).any() | NEGATIVE * (here < 0).any()
         seen |= WITH * (rises > 0).any() | AGAINST * (rises < 0).any()
-        ways = objective.column(product).ways
-        assert not seen & ~ways
-        proved += ways & (WITH | AGAINST) in (WITH, AGAINST)
+        signs = objective.column(product).signs
+        assert not seen & ~signs
+        proved += signs & (WITH | AGAINST) in (WITH, AGAINST)
     assert proved > 75
 
 

@@ -7,7 +7,7 @@ import textwrap
 from hushfit.formula import Formula
 from hushfit.formula.symbols import quoted
 from hushfit.model import Model
-from hushfit.model.guard import Safeguard
+from hushfit.model.objections import Safeguard
 
 _WITHOUT_SPECIMENS = (
     "This file holds no specimens, so it tells only roughly that a combination is far from them.",

@@ -9,7 +9,7 @@ import numpy as np
 from hushfit._core.arrays import Floats
 from hushfit.formula import Input
 from hushfit.model.envelope import envelope
-from hushfit.model.guard import Objection, Safeguard
+from hushfit.model.objections import Objection, Safeguard
 from hushfit.model.predictors import Remarks
 from hushfit.model.specimens import Neighbourhood, Specimens
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from hushfit._core.arrays import Floats, significant
 from hushfit.formula import Expression, Operator, evaluate
-from hushfit.model.guard import Safeguard
+from hushfit.model.objections import Safeguard
 from hushfit.model.specimens import Neighbourhood
 
 _SURVEYED = 3_000

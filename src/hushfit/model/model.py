@@ -16,8 +16,8 @@ from hushfit.errors import ExtrapolationWarning
 from hushfit.formula import Formula
 from hushfit.model.bounds import Bounds
 from hushfit.model.domain import Domain
-from hushfit.model.guard import Objection, basic_objections
 from hushfit.model.intervals import Interval, rows_needed
+from hushfit.model.objections import Objection, basic_objections
 from hushfit.model.predictors import Predictor
 from hushfit.model.recipes import as_recipes
 from hushfit.model.specimens import Specimens

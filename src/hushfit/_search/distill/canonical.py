@@ -14,7 +14,7 @@ from hushfit._core.columns import Column
 from hushfit._search.distill.dimensions import absolute_zero, compounds
 from hushfit._search.distill.repeats import with_repeats_averaged
 from hushfit._search.stepwise import Variable
-from hushfit._search.stepwise.ways import AGAINST, WITH, negated
+from hushfit._search.stepwise.signs import AGAINST, WITH, negated
 from hushfit.formula import Formula, Indicator, Input, Operator, WorkingRange
 from hushfit.tables import Dataset
 
@@ -121,7 +121,7 @@ class CanonicalTable:
             lower=self.working_range.lower[k],
             upper=self.working_range.upper[k],
             levels=self.levels[k],
-            ways=_ways(source.direction),
+            signs=_signs(source.direction),
         )
 
     def _compound(self, j: int, k: int, power: int, X: Floats) -> Variable:
@@ -137,7 +137,7 @@ class CanonicalTable:
             lower=a.lower * least,
             upper=a.upper * greatest,
             levels=len(np.unique(_rounded(self.X[:, j] * self.X[:, k] ** power, 24))),
-            ways=a.ways | (b.ways if power == 1 else negated(b.ways)),
+            signs=a.signs | (b.signs if power == 1 else negated(b.signs)),
             parts=frozenset({a.expression, b.expression}),
         )
 
@@ -180,5 +180,5 @@ def _correlation(a: Floats, b: Floats) -> float:
     return float(a @ b / (np.sqrt((a @ a) * (b @ b)) or 1.0))
 
 
-def _ways(direction: int) -> int:
+def _signs(direction: int) -> int:
     return WITH if direction > 0 else AGAINST if direction < 0 else 0

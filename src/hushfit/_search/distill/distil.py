@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hushfit._search.distill import lessons
+from hushfit._search.distill import problems
 from hushfit._search.distill.canonical import CanonicalTable
 from hushfit._search.distill.front import front
 from hushfit._search.distill.laws import better_law
@@ -30,8 +30,8 @@ def distil(dataset: Dataset, directions: Sequence[int]) -> Distilled:
     table = CanonicalTable(dataset, directions)
     if not table.varies:
         return Distilled([table.blank])
-    teacher = lessons.teacher_of(table) if len(table.y) <= _MOST_ROWS_TAUGHT else None
-    found = copies(lessons.from_teacher(table, teacher) if teacher else lessons.from_rows(table))
+    teacher = problems.teacher_of(table) if len(table.y) <= _MOST_ROWS_TAUGHT else None
+    found = copies(problems.from_teacher(table, teacher) if teacher else problems.from_rows(table))
     law = better_law(table, found, teacher)
     error = teacher.error * table.target_unit**2 if teacher and not law else 0.0
     return Distilled(front(table, law or found), error)

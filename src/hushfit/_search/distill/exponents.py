@@ -6,7 +6,7 @@ import numpy as np
 
 from hushfit._core.arrays import Floats
 from hushfit._search.distill.canonical import CanonicalTable
-from hushfit._search.distill.lessons import PRECISION
+from hushfit._search.distill.problems import PRECISION
 from hushfit.formula import Formula, Term
 from hushfit.formula.features import feature_matrix
 from hushfit.formula.tidying import factorise, multiply_out

@@ -6,8 +6,8 @@ import numpy as np
 
 from hushfit._core.arrays import Floats
 from hushfit._search.distill.canonical import CanonicalTable
-from hushfit._search.distill.lessons import PRECISION, Lesson
 from hushfit._search.distill.links import IDENTITY, LOGARITHM, RECIPROCAL, Candidate, Link
+from hushfit._search.distill.problems import PRECISION, Problem
 from hushfit._search.distill.student import Student
 from hushfit._search.distill.teacher import Teacher
 from hushfit._search.stepwise import Fit, Objective, Vocabulary
@@ -69,9 +69,9 @@ def _search(table: CanonicalTable, vocabulary: Vocabulary, weights: Floats) -> l
         widest_swing=_WIDEST_SWING,
     )
     links = (IDENTITY, LOGARITHM, RECIPROCAL) if table.has_positive_target else (IDENTITY,)
-    lesson, found = Lesson(objective, vocabulary, links, y.min()), []
+    problem, found = Problem(objective, vocabulary, links, y.min()), []
     for link in links:
-        student = Student(lesson, link)
+        student = Student(problem, link)
         search = student.search
         curved = search.curved_lines()
         search.descend(search.best, (1,), rich=True)

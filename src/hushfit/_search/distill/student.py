@@ -1,9 +1,9 @@
-"""The search for the forms that best match a lesson, behind each link."""
+"""The search for the forms that best match a problem, behind each link."""
 
 import numpy as np
 
-from hushfit._search.distill.lessons import Lesson
 from hushfit._search.distill.links import Candidate, Link
+from hushfit._search.distill.problems import Problem
 from hushfit._search.stepwise import Fit, Stepwise
 
 # Multiples of the price of complexity. The start is strict, so that the plainest terms come first.
@@ -15,9 +15,9 @@ _SHORT = 12
 _FAR_BEHIND = 0.1
 
 
-def copies(lesson: Lesson) -> list[Candidate]:
+def copies(problem: Problem) -> list[Candidate]:
     """The best form of each size: plain shapes first, and then richer ones."""
-    students = [Student(lesson, link) for link in lesson.links]
+    students = [Student(problem, link) for link in problem.links]
     for student in students:
         student.search.descend(student.search.constant, _OPENING)
         student.search.curved_lines()
@@ -33,10 +33,10 @@ def copies(lesson: Lesson) -> list[Candidate]:
 class Student:
     """A search behind one link. It begins with the textbook forms, which stay candidates."""
 
-    def __init__(self, lesson: Lesson, link: Link) -> None:
-        self._objective, self._link = lesson.objective, link
-        around = np.maximum(lesson.objective.y, lesson.least / 2)
-        self.search = Stepwise(link.linearised(lesson.objective, around), lesson.vocabulary)
+    def __init__(self, problem: Problem, link: Link) -> None:
+        self._objective, self._link = problem.objective, link
+        around = np.maximum(problem.objective.y, problem.least / 2)
+        self.search = Stepwise(link.linearised(problem.objective, around), problem.vocabulary)
         self._judged: dict[Fit, Candidate] = {}
         self._textbook = self.search.textbook()
         self.search.descend(min(self._textbook, key=Fit.cost), (1,))

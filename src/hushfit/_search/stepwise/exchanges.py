@@ -11,7 +11,7 @@ from math import prod
 import numpy as np
 
 from hushfit._core.arrays import Floats
-from hushfit._search.stepwise import forms, ways
+from hushfit._search.stepwise import forms, signs
 from hushfit._search.stepwise.factors import Factor, Vocabulary
 from hushfit._search.stepwise.fits import Fit, correlations_of, unmixing
 from hushfit._search.stepwise.forms import Form, Product
@@ -64,8 +64,10 @@ class Exchanges:
         peak = np.outer([prod(f.peak for f in stem) for stem in stems], [f.peak for f in factors])
         is_allowed = objective.admits(mean, np.sqrt(variance), peak.ravel())
         is_allowed = is_allowed & (novelties > _LEAST_NOVELTY * variance)
-        if any(x.ways for x in vocabulary.variables):
-            is_allowed &= _ways(stems, factors) & np.where(pulls > 0, ways.AGAINST, ways.WITH) == 0
+        if any(x.signs for x in vocabulary.variables):
+            is_allowed &= (
+                _signs(stems, factors) & np.where(pulls > 0, signs.AGAINST, signs.WITH) == 0
+            )
         self._errors = np.where(is_allowed, errors, np.inf)
         self._complexities = self._kept_complexities[:, None] + _extra(form, used, stems, factors)
 
@@ -109,9 +111,9 @@ def _likeliest_to_interact(fit: Fit, factors: list[Factor]) -> list[Factor]:
     return [factors[k] for k in np.sort(np.argsort(-pulls)[:_MOST_UNUSED_STEMS])]
 
 
-def _ways(stems: list[Product], factors: list[Factor]) -> np.ndarray:
-    of_stems = [[reduce(ways.times, (f.ways for f in stem), ways.POSITIVE)] for stem in stems]
-    return ways.times(np.array(of_stems), np.array([f.ways for f in factors])).ravel()
+def _signs(stems: list[Product], factors: list[Factor]) -> np.ndarray:
+    of_stems = [[reduce(signs.times, (f.signs for f in stem), signs.POSITIVE)] for stem in stems]
+    return signs.times(np.array(of_stems), np.array([f.signs for f in factors])).ravel()
 
 
 def _extra(form: Form, used: list[Factor], stems: list[Product], factors: list[Factor]) -> Floats:

@@ -7,8 +7,8 @@ import numpy as np
 
 from hushfit._core.arrays import Floats
 from hushfit._search.stepwise.shapes import LINEAR, PLAIN, RICH, Constants, Shape
+from hushfit._search.stepwise.signs import AGAINST, NEGATIVE, POSITIVE, WITH, negated
 from hushfit._search.stepwise.variables import Variable
-from hushfit._search.stepwise.ways import AGAINST, NEGATIVE, POSITIVE, WITH, negated
 
 _NUDGE = 1e-7
 _COMPOUND_COST = 0.3
@@ -27,12 +27,12 @@ class Factor:
         self.peak = max(abs(first), abs(last))
         """Its greatest magnitude over the working range."""
         # Where other units would change the sign, no proof may rest on it.
-        self.ways = POSITIVE * (self.has_offset or max(first, last) > 0)
-        self.ways |= NEGATIVE * (self.has_offset or min(first, last) < 0)
-        if variable.ways and shape.turns:
-            self.ways |= WITH | AGAINST
+        self.signs = POSITIVE * (self.has_offset or max(first, last) > 0)
+        self.signs |= NEGATIVE * (self.has_offset or min(first, last) < 0)
+        if variable.signs and shape.turns:
+            self.signs |= WITH | AGAINST
         else:
-            self.ways |= variable.ways if last > first else negated(variable.ways)
+            self.signs |= variable.signs if last > first else negated(variable.signs)
 
     @cached_property
     def values(self) -> Floats:

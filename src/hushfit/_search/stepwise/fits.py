@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg.lapack import dposv, dpotrf, dtrtri
 
 from hushfit._core.arrays import Floats
-from hushfit._search.stepwise import forms, ways
+from hushfit._search.stepwise import forms, signs
 from hushfit._search.stepwise.factors import Factor
 from hushfit._search.stepwise.forms import Form, Product
 
@@ -32,7 +32,7 @@ class Column(NamedTuple):
     mean: float
     deviation: float
     is_admitted: bool
-    ways: int
+    signs: int
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -91,7 +91,7 @@ class Objective:
                 mean,
                 deviation,
                 bool(self.admits(mean, deviation, prod(factor.peak for factor in product))),
-                reduce(ways.times, [factor.ways for factor in product]),
+                reduce(signs.times, [factor.signs for factor in product]),
             )
         return self._columns[product]
 
@@ -125,7 +125,8 @@ class Fit:
         return [
             product
             for product, column, weight in zip(self.form, self.columns, weights, strict=True)
-            if not column.is_admitted or column.ways & (ways.AGAINST if weight > 0 else ways.WITH)
+            if not column.is_admitted
+            or column.signs & (signs.AGAINST if weight > 0 else signs.WITH)
         ]
 
     @cached_property

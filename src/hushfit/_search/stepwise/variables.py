@@ -22,7 +22,7 @@ class Variable:
     """With `lower`, the range over which every term is proved finite."""
     levels: int
     """How many different values were measured."""
-    ways: int = 0
+    signs: int = 0
     """Whether it rises with the directions asked for, against them, or both."""
     parts: frozenset[Expression] = frozenset()
     """The inputs of a product or a ratio."""

@@ -13,9 +13,9 @@ from hushfit.acoustics.physics import Window, single_leaf_bound
 from hushfit.acoustics.uncertainty import rating_uncertainty
 from hushfit.formula import Expression, Formula, Input, Operator, Scale, Term, WorkingRange
 from hushfit.model.bounds import Bounds
-from hushfit.model.guard import Objection, Safeguard
 from hushfit.model.intervals import NormalInterval
 from hushfit.model.model import Model
+from hushfit.model.objections import Objection, Safeguard
 from hushfit.model.predictors import Equation, Remarks
 from hushfit.tables.dataset import Unmeasured
 from hushfit.tables.description import Description

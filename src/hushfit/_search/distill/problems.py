@@ -25,7 +25,7 @@ _WIDEST_SWING = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class Problem:
     objective: Objective
     vocabulary: Vocabulary
     links: tuple[Link, ...]
@@ -38,7 +38,7 @@ def teacher_of(table: CanonicalTable) -> Teacher:
     return Teacher(feature_matrix(features, table.X), table.y, np.random.default_rng(0))
 
 
-def from_teacher(table: CanonicalTable, teacher: Teacher) -> Lesson:
+def from_teacher(table: CanonicalTable, teacher: Teacher) -> Problem:
     y, rng = table.y, np.random.default_rng(0)
     recipes = imagine_recipes(table.X, table.working_range, table.discrete, _IMAGINED_RECIPES, rng)
     recipes = np.concatenate([table.X, recipes])
@@ -59,10 +59,10 @@ def from_teacher(table: CanonicalTable, teacher: Teacher) -> Lesson:
         most_constants=int(np.clip(2 * len(y) // 3, 3, _MOST_CONSTANTS)),
         widest_swing=_WIDEST_SWING,
     )
-    return Lesson(objective, Vocabulary(table.variables(recipes)), _links(table), y.min())
+    return Problem(objective, Vocabulary(table.variables(recipes)), _links(table), y.min())
 
 
-def from_rows(table: CanonicalTable) -> Lesson:
+def from_rows(table: CanonicalTable) -> Problem:
     """The rows are noisy, so each constant must also pay the Bayesian information criterion."""
     y = table.y
     objective = Objective(
@@ -73,7 +73,7 @@ def from_rows(table: CanonicalTable) -> Lesson:
         most_constants=_MOST_CONSTANTS,
         widest_swing=_WIDEST_SWING,
     )
-    return Lesson(objective, Vocabulary(table.variables(table.X)), _links(table), y.min())
+    return Problem(objective, Vocabulary(table.variables(table.X)), _links(table), y.min())
 
 
 def _price(complexity: Numbers) -> Numbers:

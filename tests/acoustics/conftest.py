@@ -4,9 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from hushfit.cli import main
+from tests.commands import invoke
 
 
 @pytest.fixture(scope="session")
@@ -20,12 +19,12 @@ def cases():
 def run(tmp_path):
     """Run a command on a file that holds some text."""
 
-    def invoke(command, text, *options, encoding="utf-8"):
+    def run(command, text, *options, encoding="utf-8"):
         path = tmp_path / "input.csv"
         path.write_bytes(text.encode(encoding))
-        return CliRunner().invoke(main, [command, str(path), *map(str, options)])
+        return invoke(command, path, *options)
 
-    return invoke
+    return run
 
 
 @pytest.fixture

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from click.testing import CliRunner
 
 from hushfit.acoustics.curves import RATED_BANDS_HZ
-from hushfit.cli import main
 from hushfit.tables import to_csv
+from tests.commands import invoke
 
 ROOM = ("--area", 0.8, "--volume", 56.5)
 
@@ -170,7 +169,7 @@ def test_no_edge_case_of_the_ratings_is_taken_for_a_mistake(run, cases):
 def test_the_reductions_warnings_reach_the_sheet(run, text_of, tmp_path, file):
     swapped = down(LEVELS | {"L1": L2, "L2": L1})
     run("reduce", swapped, *ROOM, "--as-given", "--out", tmp_path / file)
-    CliRunner().invoke(main, ["rate", str(tmp_path / file), "--as-given", "--out", str(tmp_path)])
+    invoke("rate", tmp_path / file, "--as-given", "--out", tmp_path)
     text = text_of(tmp_path / "sheet-input.html")
     for words in ("No background at 50–5000 Hz", "ISO 10140 asks for", "the rooms look swapped"):
         assert words in text
@@ -198,7 +197,7 @@ def test_details_are_shown_as_the_workbook_shows_them(text_of, tmp_path):
     for cell, code in {"C2": "0.0", "D2": "0.00", "E2": "0%"}.items():
         book.active[cell].number_format = code
     book.save(tmp_path / "book.xlsx")
-    CliRunner().invoke(main, ["rate", str(tmp_path / "book.xlsx"), "--out", str(tmp_path)])
+    invoke("rate", tmp_path / "book.xlsx", "--out", tmp_path)
     text = text_of(tmp_path / "sheet-Cork.html")
     assert "Material Cork Mass 18.3 Gap 2.50 Fill 12%" in text
     assert "Specimen Cork" not in text

@@ -4,11 +4,10 @@ import json
 from zipfile import ZipFile
 
 import openpyxl
-from click.testing import CliRunner
 from playwright.sync_api import expect
 
 import hushfit
-from hushfit.cli import main
+from tests.commands import invoke
 
 NAMES = ("Fine", "Density", "PU")
 TINY_STUDY = """
@@ -42,7 +41,7 @@ def paste(page, text):
 
 
 def command(*words):
-    result = CliRunner().invoke(main, [*map(str, words), "--json"])
+    result = invoke(*words, "--json")
     assert result.exit_code == 0, result.output
     return json.loads(result.stdout)
 

@@ -7,12 +7,11 @@ from queue import SimpleQueue
 
 import httpx
 import pytest
-from click.testing import CliRunner
 
 from hushfit.app import server
 from hushfit.app.uploads import Upload
 from hushfit.app.workspace import Workspace
-from hushfit.cli import main
+from tests.commands import invoke
 
 
 @pytest.mark.parametrize("host", ["other.test:{port}", "127.0.0.1.other.test:{port}", "localhost"])
@@ -90,7 +89,7 @@ def test_a_taken_port_is_passed_over_unless_it_was_asked_for(monkeypatch, tmp_pa
         with server.listen(None) as listener:
             assert listener.getsockname()[0] == "127.0.0.1"
             assert listener.getsockname()[1] != port
-        result = CliRunner().invoke(main, ["app", "--port", str(port), "--folder", str(tmp_path)])
+        result = invoke("app", "--port", port, "--folder", tmp_path)
     assert result.exit_code == 2
     assert f"Cannot use port {port}: another program has it" in result.stderr
 
@@ -113,5 +112,5 @@ def test_the_command_opens_the_browser_at_its_address(monkeypatch, tmp_path):
     opened = SimpleQueue()
     monkeypatch.setattr("webbrowser.open", opened.put)
     monkeypatch.setattr(server, "serve", lambda workspace, listener: listener.close())
-    result = CliRunner().invoke(main, ["app", "--port", "0", "--folder", str(tmp_path)])
+    result = invoke("app", "--port", "0", "--folder", tmp_path)
     assert result.stdout == f"hushfit is at {opened.get(timeout=30)}\n"

@@ -7,12 +7,11 @@ import re
 import numpy as np
 import openpyxl
 import pytest
-from click.testing import CliRunner
 from numpy.testing import assert_array_equal
 
 from hushfit.app.uploads import sample
 from hushfit.app.workspace import Workspace
-from hushfit.cli import main
+from tests.commands import invoke
 
 HEADER = ["Specimen", "Heat (°C)", "Mass (g)", "Gain (dB)"]
 VALUES = np.array([[20 + 7 * k % 31, 900 + 55 * k, 0.75 * k - 2] for k in range(10)])
@@ -133,7 +132,7 @@ def test_a_variant_is_predicted_as_the_command_does(client, folder, gain, tmp_pa
     content = VARIANTS[name]
     given, out = tmp_path / "given.dat", tmp_path / "out.csv"
     given.write_bytes(content.encode() if isinstance(content, str) else content)
-    CliRunner().invoke(main, ["predict", str(folder / "gain"), str(given), "--out", str(out)])
+    invoke("predict", folder / "gain", given, "--out", out)
     shown = client.post(gain, files={"files": (given.name, given.read_bytes())})
     assert downloaded(client, shown) == out.read_bytes()
 
@@ -144,7 +143,7 @@ def test_predicting_takes_the_options_of_the_command(client, tmp_path):
     words = ["predict", "rubber-pu", str(tmp_path / "in.tsv"), "--level", "0.8", "--extrapolate"]
     form = {"cells": cells, "level": "0.8", "extrapolate": "on"}
     shown = client.post("/projects/rubber-pu/predict", data=form)
-    assert downloaded(client, shown).decode("utf-8-sig") == CliRunner().invoke(main, words).stdout
+    assert downloaded(client, shown).decode("utf-8-sig") == invoke(*words).stdout
     assert "<td>&lt;b&gt;</td>" in shown.text
     assert "Extrapolated: " in shown.text
 
@@ -194,7 +193,7 @@ def test_room_levels_are_reduced_as_the_command_does(client, faults, tmp_path):
     assert list(faults(asked)) == ["area"]
     rated = client.post("/spectra", data=waiting(asked) | {"area": "0,8", "volume": "56.5"})
     spectra = client.get(f"{rated.url.path}/spectra.csv").content.decode("utf-8-sig")
-    assert spectra == CliRunner().invoke(main, words).stdout
+    assert spectra == invoke(*words).stdout
 
 
 @pytest.mark.parametrize("url", ["/spectra", "/models"])

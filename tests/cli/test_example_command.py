@@ -1,12 +1,10 @@
 from importlib.resources import files
 
-from click.testing import CliRunner
-
-from hushfit.cli import main
+from tests.commands import invoke
 
 
 def example(folder):
-    return CliRunner().invoke(main, ["example", str(folder)])
+    return invoke("example", folder)
 
 
 def test_every_sample_is_copied_and_called_simulated(tmp_path):

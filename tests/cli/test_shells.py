@@ -7,9 +7,9 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from hushfit.cli import main
+from tests.commands import invoke
 
 TABLE = "ρ,Strength ≥ 28 d\n" + "".join(f"{x},{x * x + x % 3 / 7}\n" for x in range(1, 13))
 
@@ -22,7 +22,7 @@ def tables(tmp_path, monkeypatch):
 
 
 def inspected(*words):
-    result = CliRunner().invoke(main, ["inspect", *words])
+    result = invoke("inspect", *words)
     assert result.exit_code == 0, result.output
     return result.output
 
@@ -38,13 +38,13 @@ def test_tables_can_be_named_by_wildcards_that_the_shell_left(tmp_path):
     (tmp_path / "~$mix1.csv").write_bytes(b"Excel's mark of an open file")
     assert inspected("*.csv") == inspected("mix1.csv", "mix[1].csv")
     assert inspected("mix[1].*") == inspected("mix[1].csv")
-    assert "none*.csv" in CliRunner().invoke(main, ["inspect", "none*.csv"]).stderr
+    assert "none*.csv" in invoke("inspect", "none*.csv").stderr
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
-    CliRunner().invoke(main, ["export", "rubber-pu", "--out", f"~{os.sep}rw.txt"])
+    invoke("export", "rubber-pu", "--out", f"~{os.sep}rw.txt")
     assert (tmp_path / "home" / "rw.txt").is_file()
 
 
@@ -61,7 +61,7 @@ def test_a_reader_that_has_had_enough_ends_the_command_quietly(monkeypatch, code
         raise OSError(code, os.strerror(code))
 
     monkeypatch.setattr("click.echo", refuse)
-    result = CliRunner().invoke(main, ["export", "rubber-pu"])
+    result = invoke("export", "rubber-pu")
     assert (result.exit_code, result.output) == (1, "")
 
 

@@ -10,10 +10,9 @@ from importlib.resources import files
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 from openpyxl import load_workbook
 
-from hushfit.cli import main
+from tests.commands import invoke
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 HOSTILE = "=1+1 <xss>$x_$ */ \"q' \x1b[2J\nσ {0} %s"
@@ -58,7 +57,7 @@ def run(folder):
     def run(line):
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(folder)
-            return CliRunner().invoke(main, line.split(), catch_exceptions=False, color=True)
+            return invoke(*line.split(), color=True)
 
     return run
 
@@ -128,7 +127,7 @@ def test_a_study_of_a_simulated_table_says_so(folder):
 def test_a_designed_recipe_can_be_passed_back_to_predict(run, folder):
     design = json.loads(run("design fit --maximize thickness --fix density=900.125 --json").stdout)
     words = [f"{label}={value}" for label, value in design["recipe"].items()]
-    result = CliRunner().invoke(main, ["predict", str(folder / "fit"), "--json", *words])
+    result = invoke("predict", folder / "fit", "--json", *words)
     assert json.loads(result.stdout)[0]["predicted"] == pytest.approx(design["predicted"])
 
 

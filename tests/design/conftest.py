@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from hushfit._core.columns import Column
-from hushfit.cli import main
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.tables import Dataset
+from tests.commands import invoke
 
 PANEL = (Column("Thickness (mm)"), Column("Density (kg/m³)"), Column("Fine fraction (%)"))
 
@@ -59,4 +58,4 @@ def run(tmp_path, monkeypatch, panels):
     """The command line, in a folder that holds the model `panels.json`."""
     monkeypatch.chdir(tmp_path)
     panels.save("panels.json")
-    return lambda *words: CliRunner().invoke(main, words, catch_exceptions=False)
+    return invoke

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 import pytest
-from click.testing import CliRunner
 
 import hushfit.study
 from hushfit import limits
@@ -16,6 +15,7 @@ from hushfit.cli import COMMANDS, main
 from hushfit.estimators.formula import FormulaRegressor
 from hushfit.report.chart import Chart
 from hushfit.study import Settings, run_study
+from tests.commands import invoke
 
 ROOT = Path(__file__).parents[2]
 TUTORIAL = ROOT / "docs" / "tutorial.md"
@@ -104,7 +104,7 @@ def run_command(words, outputs):
         parse_command(words)
         return None
     if (line := shlex.join(words)) not in outputs:
-        result = CliRunner().invoke(main, words[1:], catch_exceptions=False)
+        result = invoke(*words[1:])
         assert result.exit_code == 0, f"{line}\n{result.output}"
         outputs[line] = result.output
     return outputs[line]

@@ -10,12 +10,10 @@ import pandas as pd
 import pydoe
 import pytest
 import statsmodels.formula.api as smf
-from click.testing import CliRunner
 from openpyxl import load_workbook
 from sklearn.preprocessing import PolynomialFeatures
 
 from hushfit._core.columns import Column
-from hushfit.cli import main
 from hushfit.estimators import baselines
 from hushfit.estimators.formula import FormulaRegressor
 from hushfit.fitting import FitSettings, fit, verdicts
@@ -25,6 +23,7 @@ from hushfit.report.chart import Chart
 from hushfit.report.paper import paper_files
 from hushfit.tables import Dataset
 from hushfit.validation import folds_of
+from tests.commands import invoke
 
 COMPOSITE = pydoe.ccdesign(3, center=(3, 3), alpha="rotatable")
 
@@ -62,7 +61,7 @@ def test_the_command_gives_the_anova_of_a_blocked_design_everywhere(tmp_path):
     frame = pd.DataFrame({"Block": block, "a": 100 + 10 * a, "b": b, "c": c, "Strength": y})
     frame.to_csv(path := tmp_path / "runs.csv", index=False)
     words = ["fit", str(path), "--model", "quadratic", "--jobs", "1", "--out", str(tmp_path)]
-    found = json.loads(CliRunner().invoke(main, [*words, "--json"], catch_exceptions=False).stdout)
+    found = json.loads(invoke(*words, "--json").stdout)
 
     terms = "(a + b + c)**2 + I(a**2) + I(b**2) + I(c**2)"
     blocked, plain = (

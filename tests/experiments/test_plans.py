@@ -7,15 +7,14 @@ from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from hushfit.cli import main
 from hushfit.design.limits import Limits
 from hushfit.design.plan import PlanRequest, first_plan
 from hushfit.errors import HushfitError
 from hushfit.measurements.panels import load_dataset
+from tests.commands import invoke
 
 BLEND = {"ranges": ("a=0..100", "b=0..100", "c=0..100"), "mixtures": ("a+b+c=100",)}
 
@@ -234,9 +233,9 @@ def test_a_plan_that_cannot_work_is_refused_before_anything_is_made(design, choi
 def test_the_command_prints_the_sheet_or_its_evaluation():
     words = ["suggest", "--design", "fractional", "--blocks", "2", "--json"]
     words += [f"--range={name}=0..1" for name in "ABCD"]
-    done = CliRunner().invoke(main, words)
+    done = invoke(*words)
     assert [row["block"] for row in json.loads(done.stdout)] == [1] * 4 + [2] * 4
     assert "A × B = C × D" in done.stderr
     assert "Blocks = A × " in done.stderr
-    evaluation = json.loads(CliRunner().invoke(main, [*words, "--evaluate"]).stdout)
+    evaluation = json.loads(invoke(*words, "--evaluate").stdout)
     assert evaluation["coefficients"][1]["se"] == pytest.approx(8**-0.5)

@@ -1,13 +1,12 @@
 import pytest
-from click.testing import CliRunner
 
 import hushfit
-from hushfit.cli import main
 from hushfit.export import FORMATS, export
+from tests.commands import invoke
 
 
 def hushfit_export(*arguments):
-    return CliRunner().invoke(main, ["export", *map(str, arguments)])
+    return invoke("export", *arguments)
 
 
 @pytest.mark.parametrize("to", FORMATS)

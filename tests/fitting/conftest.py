@@ -2,11 +2,10 @@ import csv
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from hushfit._core.columns import Column
-from hushfit.cli import main
 from hushfit.tables import Dataset
+from tests.commands import invoke
 
 
 @pytest.fixture(scope="session")
@@ -46,4 +45,4 @@ def write_table(tmp_path, monkeypatch, make_dataset):
 
 @pytest.fixture
 def run():
-    return lambda *arguments: CliRunner().invoke(main, ["fit", *arguments], catch_exceptions=False)
+    return lambda *arguments: invoke("fit", *arguments)

@@ -8,15 +8,14 @@ import re
 import numpy as np
 import openpyxl
 import pytest
-from click.testing import CliRunner
 from numpy.testing import assert_allclose
 
 import hushfit
-from hushfit.cli import main
 from hushfit.fitting import FitSettings, fit, summary
 from hushfit.measurements.panels import load_dataset
 from hushfit.report.fit import write_fit
 from hushfit.tables import Roles, table_file
+from tests.commands import invoke
 
 RESULTS = ["Strength (MPa)", "Slump (cm)"]
 
@@ -26,7 +25,7 @@ def law(water, sand):
 
 
 def run(*words):
-    result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    result = invoke(*words)
     assert result.exit_code == 0, result.stderr
     return result
 

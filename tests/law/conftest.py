@@ -2,11 +2,10 @@ import json
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from hushfit.cli import main
 from hushfit.estimators.baselines import baselines
 from hushfit.report.chart import Chart
+from tests.commands import invoke
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +20,7 @@ def quickly():
 @pytest.fixture(scope="session")
 def run():
     def run(*words, status=0):
-        result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+        result = invoke(*words)
         assert result.exit_code == status, result.output
         return json.loads(result.stdout) if "--json" in words and not status else result.output
 

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from hushfit import limits
-from hushfit.cli import main
+from tests.commands import invoke
 
 MANUAL = Path(__file__).parents[2] / "docs" / "limits.md"
 CAPPED = """
@@ -72,7 +71,7 @@ def test_a_machine_that_runs_out_gets_one_message(monkeypatch, error, message):
         raise error
 
     monkeypatch.setattr("click.echo", fail)
-    done = CliRunner().invoke(main, ["export", "rubber-pu", "--to", "c"], catch_exceptions=False)
+    done = invoke("export", "rubber-pu", "--to", "c")
     assert done.exit_code == 2
     assert message in done.stderr
 

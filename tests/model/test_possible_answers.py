@@ -7,12 +7,10 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from click.testing import CliRunner
 
 import hushfit
 from hushfit._core.columns import Column
 from hushfit.acoustics.physics import Window, single_leaf_bound
-from hushfit.cli import main
 from hushfit.errors import ExtrapolationWarning, TableError
 from hushfit.estimators.regressions import RegressionFamily
 from hushfit.export import FORMATS, export
@@ -21,6 +19,7 @@ from hushfit.fitting.spectra import fit_spectrum
 from hushfit.measurements.panels import load_dataset
 from hushfit.tables import Roles
 from hushfit.tables.bounds import guess_bounds
+from tests.commands import invoke
 
 FAULTS, SAMPLES = Path(__file__).with_name("faults"), files("hushfit") / "samples"
 
@@ -38,10 +37,6 @@ def exported(model):
     module = {}
     exec(export(model, "python")[1], module)
     return module["predict"]
-
-
-def run(*words):
-    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +80,7 @@ def test_the_user_can_set_bounds_or_lift_them():
     path = FAULTS / "water-uptake.csv"
     assert fitted(path, bounds=("water=..20",)).bounds.upper == 20
     assert fitted(path, bounds=("water=..",)).bounds.lower == -np.inf
-    assert "never below 0 or above 100" in run("inspect", FAULTS / "conversion.csv").stdout
+    assert "never below 0 or above 100" in invoke("inspect", FAULTS / "conversion.csv").stdout
 
 
 @pytest.mark.parametrize(
@@ -117,7 +112,7 @@ def test_specimens_that_keep_to_the_mass_law_give_a_model_that_does():
 def test_specimens_above_the_mass_law_give_a_model_that_is_free_of_it(tmp_path):
     rows = [f"{m},{45 + 0.4 * m + 0.3 * (m % 3)}" for m in range(10, 22)]
     (tmp_path / "walls.csv").write_text("\n".join(["Surface mass (kg/m²),Rw", *rows]), "utf-8")
-    run("fit", tmp_path / "walls.csv", "--model", "linear", "--out", tmp_path)
+    invoke("fit", tmp_path / "walls.csv", "--model", "linear", "--out", tmp_path)
     assert hushfit.load(tmp_path).predict([[15]]) == pytest.approx(51.3, abs=0.3)
 
 
@@ -144,13 +139,13 @@ def test_an_export_flags_what_predict_refuses_and_holds_no_specimen():
 
 
 def test_the_verdict_travels_with_the_model(tmp_path):
-    run("fit", FAULTS / "noise.csv", "--model", "linear", "--out", tmp_path)
+    invoke("fit", FAULTS / "noise.csv", "--model", "linear", "--out", tmp_path)
     model = hushfit.load(tmp_path)
     assert not model.has_skill
-    assert "than the mean" in run("predict", tmp_path, FAULTS / "noise.csv").stderr
+    assert "than the mean" in invoke("predict", tmp_path, FAULTS / "noise.csv").stderr
     for to in set(FORMATS) - {"excel", "mathml"}:
         assert "CAUTION: The formula does no better than the mean" in export(model, to)[1]
-    assert "than the mean" in run("export", tmp_path, "--to", "excel", "--out", tmp_path).stderr
+    assert "than the mean" in invoke("export", tmp_path, "--to", "excel", "--out", tmp_path).stderr
     about = openpyxl.load_workbook(tmp_path / "formula.xlsx")["About"]
     assert any("than the mean" in (cell.value or "") for cell in about["A"])
 
@@ -166,7 +161,7 @@ def test_the_verdict_travels_with_the_model(tmp_path):
 )
 def test_out_keeps_the_file_that_it_replaces(words, name, tmp_path):
     (tmp_path / name).write_text("typed by the user", "utf-8")
-    result = run(
+    result = invoke(
         *words,
         "--out",
         tmp_path if words[0] == "rate" else tmp_path / name,

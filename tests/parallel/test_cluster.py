@@ -7,15 +7,14 @@ from pathlib import Path
 
 import psutil
 import pytest
-from click.testing import CliRunner
 from distributed import Client, Event, get_task_stream
 
 from hushfit._core.files import write_files
-from hushfit.cli import main
 from hushfit.errors import HushfitError
 from hushfit.parallel import on_cluster, run_tasks
 from hushfit.report.chart import Chart
 from hushfit.samples import write_examples
+from tests.commands import invoke
 
 FIT = ["fit", "panels_simulated.csv"]
 STUDY = ["study", "panels_simulated.csv", "--settings", "quick.toml"]
@@ -40,13 +39,13 @@ def samples(tmp_path, monkeypatch):
 
 
 def outcome(out, *arguments):
-    done = CliRunner().invoke(main, [*arguments, "--json", "--out", out], catch_exceptions=False)
+    done = invoke(*arguments, "--json", "--out", out)
     assert done.exit_code == 0, done.stderr
     return done.stdout, Path(out, "model.json").read_bytes()
 
 
 def refusal(address):
-    done = CliRunner().invoke(main, [*FIT, "--scheduler", address], catch_exceptions=False)
+    done = invoke(*FIT, "--scheduler", address)
     assert (done.exit_code, done.stdout) == (2, "")
     (message,) = done.stderr.splitlines()
     return message

@@ -3,12 +3,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from click.testing import CliRunner
 
-from hushfit.cli import main
 from hushfit.fitting import FitSettings
 from hushfit.fitting.spectra import fit_spectrum
 from hushfit.measurements.panels import load_dataset
+from tests.commands import invoke
 
 
 @pytest.fixture(scope="session")
@@ -62,7 +61,7 @@ def components(quick_fit, panels_csv):
 
 @pytest.fixture
 def run():
-    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    return invoke
 
 
 @pytest.fixture(scope="session")

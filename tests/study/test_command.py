@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from openpyxl import load_workbook
 from PIL import Image
 
 import hushfit
 from hushfit._core.columns import Column
-from hushfit.cli import main
 from hushfit.report.chart import Chart
 from hushfit.report.study import study_files, study_record, write_study
 from hushfit.study import run_study
 from hushfit.study.settings import SmoteSettings
+from tests.commands import invoke
 
 HOSTILE = "=1+1 <b>$x_$"
 
@@ -37,7 +36,7 @@ def run(folder):
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(folder)
             usual = ["study", "panels.csv", "--settings", "quick.toml", "--jobs", "1"]
-            return CliRunner().invoke(main, [*usual, *options], catch_exceptions=False)
+            return invoke(*usual, *options)
 
     return run
 

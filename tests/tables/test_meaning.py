@@ -11,13 +11,12 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
-from click.testing import CliRunner
 from numpy.testing import assert_allclose
 
-from hushfit.cli import main
 from hushfit.errors import TableError
 from hushfit.measurements.panels import load_dataset
 from hushfit.tables import ReadOptions, Roles, table_file
+from tests.commands import invoke
 
 FAULTS = Path(__file__).with_name("faults")
 SAMPLE = Path(load_dataset.__code__.co_filename).parents[1] / "samples" / "panels_simulated.csv"
@@ -145,7 +144,7 @@ def test_min_and_max_go_with_an_unknown_label_at_the_foot(save):
 
 def test_a_recipe_named_like_a_summary_gets_its_prediction(save):
     path = save("Recipe,Fine,Density,PU\nA,35,750,600\nMax,100,900,450\nAverage,35,750,600")
-    result = CliRunner().invoke(main, ["predict", "rubber-pu", str(path), "--json"])
+    result = invoke("predict", "rubber-pu", path, "--json")
     assert [round(it["predicted"], 1) for it in json.loads(result.stdout)] == [15.9, 21.4, 15.9]
 
 

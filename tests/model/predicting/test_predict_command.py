@@ -7,18 +7,17 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 from numpy.testing import assert_allclose
 
-from hushfit.cli import main
 from hushfit.estimators.regressions import RegressionFamily
+from tests.commands import invoke
 
 RECIPE = ["fine=35", "density=915", "pu=1340"]
 HEADER = "Fine fraction (%),Density (kg/m³),PU adhesive (g/m²)"
 
 
 def predict(*arguments):
-    return CliRunner().invoke(main, ["predict", *map(str, arguments)])
+    return invoke("predict", *arguments)
 
 
 def rows_of(result):

@@ -87,3 +87,15 @@ def test_a_known_description_comes_back_or_a_question_does(save, record_property
         assert found == [pytest.approx(it) for it in sorted(map(list, results))], seed
     record_property("questions", questions)
     assert questions <= 0.1 * SHEETS
+
+
+def test_a_result_that_agrees_with_its_neighbours_numbered_readings_stays_apart(save):
+    rng = np.random.default_rng(0)
+    X = np.array([(talc, heat) for talc in (10, 20, 30, 40) for heat in (120, 150, 180)] * 2)
+    values = (X @ (5, 1) + rng.normal(0, 3, (4, len(X)))).T.round(1)
+    header = ["Talc", "Heat", "Hardness", "Gloss 1", "Gloss 2", "Gloss 3"]
+    dataset = load_dataset([save(table_file("a.csv", header, np.c_[X, values].tolist()))])
+    assert {it.target.label: it.y.tolist() for it in dataset.results} == {
+        "Hardness": values[:, 0].tolist(),
+        "Gloss": pytest.approx(values[:, 1:].mean(axis=1)),
+    }

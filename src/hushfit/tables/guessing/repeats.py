@@ -96,8 +96,11 @@ def _leading_readings(fields: Sequence[Field]) -> list[Field]:
     is_series = any(mark in _FIRST_SERIALS for mark in first)
     if len(serial) > 1 and is_series and _agree(serial, least=0.25 if _stem(serial)[1:] else 0.6):
         return serial
-    # Under other names, such as Left, Centre and Right, only the numbers can tell.
-    for size in range(len(alike), 1, -1):
+    # Under other names, such as Left, Centre and Right, only the numbers can tell. A numbered
+    # series further right is a quantity of its own, however well it agrees with these.
+    joined = [False, *map(_continues, alike, alike[1:]), False]
+    end = next((at for at in range(1, len(alike)) if joined[at + 1] > joined[at]), len(alike))
+    for size in range(end, 1, -1):
         has_mean = any(_states(it, alike[:size], np.mean) for it in fields[size : size + 1])
         is_own_mean = _states(alike[size - 1], alike[: size - 1], np.mean)
         if (size > 2 or has_mean) and not is_own_mean and _agree(alike[:size], least=0.8):

@@ -74,7 +74,8 @@ def sheet(rng):
 
 def test_a_known_description_comes_back_or_a_question_does(save, record_property):
     questions = 0
-    for seed in range(SHEETS):
+    # In the last three, only another result's scatter shows what a column is.
+    for seed in (*range(SHEETS), 1248, 2216, 2395):
         lines, X, results = sheet(np.random.default_rng(seed))
         try:
             dataset = load_dataset([save(table_file("a.csv", lines[0], lines[1:]))])

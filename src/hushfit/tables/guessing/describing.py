@@ -195,6 +195,8 @@ def _results(
             it.label: f"taken for a statistic of {of.label}" for it, of in statistics.items()
         }
         fields = [it for it in fields if it not in statistics]
+        # Only what is measured has a scatter.
+        settled = {it.label: True for it in statistics.values()} | settled
         evidence = weigh(fields, settled)
     is_anchored = any(settled.get(it.label) for it in fields)
     results = find_results(fields, evidence, settled, asks=not (named.inputs and is_anchored))

@@ -1,6 +1,7 @@
 """Statistics of a result whose headers do not give them away, such as s, Error or Max."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,14 +34,26 @@ def find_statistics(
             is_one &= bool(np.any(field.values % 1 > 0)) or own.by_levels >= 0
         if is_one:
             found[field] = result
+    # The words that mark one result's scatter, in whatever language, mark the others' too.
+    marks = {_added_words(field, result) for field, result in found.items()} - {""}
+    for (result, _), (field, _) in pairwise(numeric):
+        is_marked = _added_words(field, result) in marks and _could_be_scatter(field, result)
+        if is_marked and field.label not in settled:
+            found.setdefault(field, result)
     return found
+
+
+def _added_words(field: Field, result: Field) -> str:
+    """What its label adds to the result's name, or "" if it does not hold that name."""
+    known, own = vocabulary.words(Column(result.label).name), vocabulary.words(field.label)
+    return " ".join(it for it in own if it not in known) if set(known) <= set(own) else ""
 
 
 def _is_hinted(field: Field, result: Field) -> bool:
     """Whether its name may mean a statistic, and its values fit that."""
     known = vocabulary.words(Column(result.label).name)
     own = " ".join(it for it in vocabulary.words(Column(field.label).name) if it not in known)
-    is_named_after = bool(own) and set(known) <= set(vocabulary.words(field.label))
+    is_named_after = bool(own and _added_words(field, result))
     is_marked = (
         "±" in field.label or "+/-" in field.label or vocabulary.MAYBE_DEVIATION.occur_in(own)
     )

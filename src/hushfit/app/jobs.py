@@ -56,11 +56,9 @@ class Runner:
         with _CHANGING, FileLock(self.folder / ".lock"):
             if not (self.is_busy() and (process := self._process())):
                 return
-            with suppress(psutil.NoSuchProcess):
-                process.suspend()  # So that it starts no worker, and reports nothing more.
-                for member in [*process.children(recursive=True), process]:
-                    with suppress(psutil.NoSuchProcess):
-                        member.kill()
+            for member in _suspended(process):
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
             if (job := Job.read(self.folder)) and job.state == "running":
                 job.but(state="cancelled").write(self.folder)
 
@@ -72,6 +70,18 @@ class Runner:
             if is_ours and process.status() != psutil.STATUS_ZOMBIE:
                 return process
         return None
+
+
+def _suspended(process: psutil.Process) -> list[psutil.Process]:
+    """It and its descendants, each stopped before its children are listed, so that none escapes.
+
+    In a virtual environment on Windows, the first is only a launcher of the one that works.
+    """
+    try:
+        process.suspend()
+        return [*(it for child in process.children() for it in _suspended(child)), process]
+    except psutil.NoSuchProcess:
+        return []
 
 
 def _spawn(folder: Path) -> int:

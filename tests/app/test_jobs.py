@@ -74,11 +74,10 @@ def test_a_run_is_not_starved_is_alone_and_says_when_it_crashed(project, client)
 
 def test_cancelling_ends_the_workers_too(project, monkeypatch):
     pipe = subprocess.PIPE
-    child = "import time; time.sleep(60)"
+    # The child speaks, since under Wine one that is still being created is in no list of processes.
+    child = "import time; print(flush=True); time.sleep(60)"
     parent = f"import subprocess as s, sys; p = s.Popen([sys.executable, '-c', {child!r}]); "
-    with subprocess.Popen(
-        [sys.executable, "-uc", parent + "print(); p.wait()"], stdout=pipe
-    ) as job:
+    with subprocess.Popen([sys.executable, "-uc", parent + "p.wait()"], stdout=pipe) as job:
         job.stdout.readline()
         monkeypatch.setattr("hushfit.app.jobs._spawn", lambda folder: job.pid)
         project.runner.start("fit", project.choices())

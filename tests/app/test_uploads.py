@@ -196,6 +196,15 @@ def test_room_levels_are_reduced_as_the_command_does(client, faults, tmp_path):
     assert spectra == invoke(*words).stdout
 
 
+def test_a_volume_left_in_the_form_does_not_change_the_ratings_of_r(client, faults):
+    file = {"files": ("r.csv", sample("spectra_simulated.csv").content)}
+    pages = [client.post("/spectra", files=file, data=it) for it in ({}, {"volume": "56.5"})]
+    assert faults(pages[1]) == {}
+    plain, with_volume = (client.get(f"{page.url.path}/ratings.csv").text for page in pages)
+    assert "P1 (simulated)" in plain
+    assert with_volume == plain
+
+
 @pytest.mark.parametrize("url", ["/spectra", "/models"])
 def test_a_second_file_is_not_silently_dropped(client, faults, url):
     response = client.post(url, files=[("files", (name, CLEAN)) for name in "ab"])

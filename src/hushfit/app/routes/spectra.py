@@ -50,14 +50,14 @@ def rate(workspace: Work, form: Submitted) -> Response:
 
 
 def _results(spectra: Spectra, form: Form) -> dict[str, str | bytes]:
-    """The files to keep. A number for the volume says that these are room levels."""
+    """The files to keep. What the file holds decides, not a volume that was left in the form."""
     from hushfit.report.acoustics import rating_pages  # Matplotlib's figures are slow to import.
 
     area_m2, volume_m3 = form.number("area", Column(AREA)), form.number("volume", Column(VOLUME))
     if form.errors:
         return {}
     as_given, files = "as-given" in form.values, {}
-    if volume_m3 is not None or holds_room_levels(spectra):
+    if holds_room_levels(spectra):
         with form.blaming("files", "area", "volume"):
             spectra = reduce_levels(
                 spectra, area_m2=area_m2, volume_m3=volume_m3, as_given=as_given

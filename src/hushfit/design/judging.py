@@ -7,7 +7,7 @@ import numpy as np
 
 from hushfit._core.arrays import Floats, significant
 from hushfit._core.columns import Column
-from hushfit._core.wording import chance_text, listed, printable
+from hushfit._core.wording import chance_text, listed, printable, rounded
 from hushfit.design.costs import Cost, Extreme
 from hushfit.design.optimise import Goal
 from hushfit.design.problem import Problem
@@ -128,7 +128,7 @@ class Judged:
         if self.shows_cost:
             lines.append(f"{self.cost_label} = {self.cost:g}")
         elif self.cost is not None and not self.has_cost:
-            lines.append(f"{self.cost_heading}: {significant(self.cost, 4):g}")
+            lines.append(f"{self.cost_heading}: {rounded(self.cost, 4)}")
         several = sum(bool(verdict.target) for verdict in self.verdicts) > 1
         for verdict in self.verdicts:
             outlook = f". {verdict.outlook}." if several and verdict.outlook else ""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hushfit._core.arrays import Floats, significant
+from hushfit._core.arrays import Floats
 from hushfit._core.wording import chance_text, rounded
 from hushfit.design.costs import Cost, Extreme
 from hushfit.design.history import history
@@ -30,9 +30,9 @@ def reasons(problem: Problem, X: Floats, gains: Floats) -> list[str]:
         best = steps[-1] if steps else None
         beside = ""
         if best and best.cost is not None:
-            beside = f", against {significant(best.cost, 4):g} for {best.best}, the best so far"
+            beside = f", against {rounded(best.cost, 4)} for {best.best}, the best so far"
         for own, cost in zip(parts, objective.of(X).tolist(), strict=True):
-            own.append(f"{objective.label} is {significant(cost, 4):g}{beside}.")
+            own.append(f"{objective.label} is {rounded(cost, 4)}{beside}.")
     if isinstance(objective, Extreme):
         name = problem.results[objective.index].view.model.target.name
         for own, chance in zip(parts, gains.mean(axis=0), strict=True):

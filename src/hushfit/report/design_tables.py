@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hushfit._core.arrays import significant
-from hushfit._core.wording import chance_text
+from hushfit._core.wording import chance_text, rounded
 from hushfit.report.table import Cell, Table, number, spec_near
 
 if TYPE_CHECKING:
@@ -129,4 +129,4 @@ def _saving(saving: float, cost: float | None) -> str:
     if not saving:
         return "none"
     share = f" ({saving / abs(cost):.1%})" if cost else ""
-    return f"{significant(saving, 3):g}{share}"
+    return f"{rounded(saving, 3)}{share}"
